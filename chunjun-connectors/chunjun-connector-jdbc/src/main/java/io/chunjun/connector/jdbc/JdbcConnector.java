@@ -1,0 +1,143 @@
+package io.chunjun.connector.jdbc;
+
+import io.chunjun.connector.jdbc.catalog.JdbcCatalog;
+import io.chunjun.connector.jdbc.catalog.Sessions;
+import io.chunjun.connector.jdbc.dialect.Dialect;
+import io.chunjun.connector.jdbc.dialect.Endpoint;
+import io.chunjun.connector.jdbc.dialect.Purpose;
+import io.chunjun.connector.jdbc.option.ConnectionOptions;
+import io.chunjun.connector.jdbc.option.ReaderOptions;
+import io.chunjun.connector.jdbc.option.WriterOptions;
+import io.chunjun.connector.jdbc.read.JdbcSource;
+import io.chunjun.connector.jdbc.write.JdbcSink;
+import io.chunjun.core.catalog.Catalog;
+import io.chunjun.core.catalog.Table;
+import io.chunjun.core.connector.Connector;
+import io.chunjun.core.connector.Database;
+import io.chunjun.core.connector.DatabaseAccess;
+import io.chunjun.core.connector.JobContext;
+import io.chunjun.core.connector.SinkSide;
+import io.chunjun.core.connector.SourceSide;
+import io.chunjun.core.connector.WriteMode;
+import io.chunjun.core.error.RefusedException;
+import io.chunjun.core.option.Findings;
+import io.chunjun.core.option.OptionSet;
+import io.chunjun.core.option.Options;
+import java.util.List;
+import java.util.Optional;
+
+/** A JDBC database's connector. A subclass adds its name, its types and its {@link Dialect}. */
+public abstract class JdbcConnector implements Connector, DatabaseAccess {
+
+  /** The dialect for a reader's or writer's options, which include the subclass's own. */
+  protected abstract Dialect dialect(Options options);
+
+  /** The URL that {@code init} writes. */
+  protected abstract String exampleUrl();
+
+  protected OptionSet ownReaderOptions() {
+    return OptionSet.of();
+  }
+
+  protected OptionSet ownWriterOptions() {
+    return OptionSet.of();
+  }
+
+  @Override
+  public final OptionSet readerOptions() {
+    return ReaderOptions.of(exampleUrl()).and(ownReaderOptions());
+  }
+
+  @Override
+  public final OptionSet writerOptions() {
+    return WriterOptions.of(exampleUrl()).and(ownWriterOptions());
+  }
+
+  @Override
+  public final OptionSet sourceOptions() {
+    return ReaderOptions.FOR_SYNC.and(ownReaderOptions());
+  }
+
+  @Override
+  public final OptionSet targetOptions() {
+    return WriterOptions.FOR_SYNC.and(ownWriterOptions());
+  }
+
+  @Override
+  public final void checkReader(Options options, Findings findings) {
+    ReaderOptions.check(dialect(options), options, findings);
+  }
+
+  @Override
+  public final void checkWriter(Options options, Findings findings) {
+    WriterOptions.check(dialect(options), options, findings);
+  }
+
+  @Override
+  public final SourceSide openSource(Options options, JobContext context) {
+    Sessions sessions = new Sessions(dialect(options), Purpose.READ);
+    try {
+      return JdbcSource.ofJob(sessions, options, context);
+    } catch (RuntimeException e) {
+      sessions.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public final Database openSource(Address address, Options options, JobContext context) {
+    return open(address, Purpose.READ, options, context);
+  }
+
+  @Override
+  public final SinkSide openSink(Options options, JobContext context) {
+    return JdbcSink.ofJob(new Sessions(dialect(options), Purpose.ADMINISTER), options, context);
+  }
+
+  @Override
+  public final Database openTarget(Address address, Options options, JobContext context) {
+    return open(address, Purpose.ADMINISTER, options, context);
+  }
+
+  @Override
+  public final Optional<DatabaseAccess> databases() {
+    return Optional.of(this);
+  }
+
+  private Database open(Address address, Purpose purpose, Options options, JobContext context) {
+    Dialect dialect = dialect(options);
+    Endpoint endpoint =
+        ConnectionOptions.endpoint(
+            address, options.find(ConnectionOptions.DRIVER).orElse(null), options);
+    try {
+      dialect.checkUrl(endpoint.url(), endpoint.properties());
+    } catch (IllegalArgumentException e) {
+      throw new RefusedException(endpoint + ": " + e.getMessage(), e);
+    }
+    return new JdbcDatabase(new Sessions(dialect, purpose), endpoint, options, context);
+  }
+
+  private record JdbcDatabase(
+      Sessions sessions, Endpoint endpoint, Options options, JobContext context)
+      implements Database {
+    @Override
+    public Catalog catalog() {
+      return new JdbcCatalog(sessions, endpoint, context);
+    }
+
+    @Override
+    public SourceSide source(List<Table> tables) {
+      return JdbcSource.ofTables(sessions, endpoint, tables, options, context);
+    }
+
+    @Override
+    public SinkSide sink(List<Table> tables, WriteMode mode) {
+      return JdbcSink.ofTables(sessions, endpoint, tables, mode, options, context);
+    }
+
+    @Override
+    public void close() {
+      sessions.close();
+    }
+  }
+}

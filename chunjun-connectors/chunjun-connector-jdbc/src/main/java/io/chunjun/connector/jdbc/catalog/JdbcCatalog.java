@@ -1,0 +1,205 @@
+package io.chunjun.connector.jdbc.catalog;
+
+import io.chunjun.connector.jdbc.dialect.Endpoint;
+import io.chunjun.connector.jdbc.dialect.SchemaEditor;
+import io.chunjun.connector.jdbc.dialect.Session;
+import io.chunjun.connector.jdbc.dialect.SqlErrors;
+import io.chunjun.core.catalog.Catalog;
+import io.chunjun.core.catalog.ForeignKey;
+import io.chunjun.core.catalog.Index;
+import io.chunjun.core.catalog.NewTable;
+import io.chunjun.core.catalog.Table;
+import io.chunjun.core.catalog.TableName;
+import io.chunjun.core.catalog.Unfinished;
+import io.chunjun.core.connector.JobContext;
+import io.chunjun.core.error.RefusedException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A JDBC database's catalog: its dialect's inspector and editor, with errors put into words. */
+public final class JdbcCatalog implements Catalog {
+  private final Sessions sessions;
+  private final Endpoint endpoint;
+  private final JobContext context;
+
+  @FunctionalInterface
+  private interface Lookup<T> {
+    T in(Session session) throws SQLException;
+  }
+
+  @FunctionalInterface
+  private interface Change {
+    void with(SchemaEditor editor) throws SQLException;
+  }
+
+  public JdbcCatalog(Sessions sessions, Endpoint endpoint, JobContext context) {
+    this.sessions = sessions;
+    this.endpoint = endpoint;
+    this.context = context;
+  }
+
+  @Override
+  public String identity() {
+    return read("the catalog", session -> session.inspector().identity());
+  }
+
+  @Override
+  public List<String> tableNames() {
+    return read("the list of tables", session -> session.inspector().tableNames(null)).stream()
+        .filter(name -> !name.startsWith(OWN_TABLE_PREFIX))
+        .toList();
+  }
+
+  @Override
+  public Optional<Table> describe(String name) {
+    return read(
+        "the definition of " + name, session -> session.inspector().describe(TableName.of(name)));
+  }
+
+  @Override
+  public List<String> otherObjects() {
+    return read("the catalog", session -> session.inspector().otherObjects());
+  }
+
+  @Override
+  public boolean hasRows(Table table) {
+    return read(
+        "table " + table.name(),
+        session -> {
+          String query =
+              session.syntax().oneRow("SELECT 1 FROM " + session.reading().ownRows(table), 0);
+          return !session.texts(query).isEmpty();
+        });
+  }
+
+  @Override
+  public List<TableName> referrers(Table table) {
+    return read(
+        "the foreign keys to " + table.name(), session -> session.inspector().referrers(table));
+  }
+
+  @Override
+  public boolean enforcesForeignKeys() {
+    return editor().enforcesForeignKeys();
+  }
+
+  @Override
+  public void create(List<NewTable> tables) {
+    SchemaEditor editor = editor();
+    List<TableName> created = new ArrayList<>();
+    for (NewTable table : tables) {
+      TableName name = table.model().name();
+      try {
+        editor.create(table);
+        created.add(0, name);
+        editor.afterCreate(table);
+      } catch (SQLException e) {
+        drop(created);
+        throw new RefusedException(
+            "Cannot create table "
+                + name
+                + " in "
+                + endpoint
+                + ": "
+                + SqlErrors.message(e)
+                + ".\nIf a type is the cause, choose another with --column-type or --map-type.",
+            e);
+      } catch (RefusedException e) {
+        drop(created);
+        throw e;
+      }
+    }
+  }
+
+  @Override
+  public void drop(List<TableName> tables) {
+    if (!tables.isEmpty()) {
+      change("drop the new tables " + tables, editor -> editor.drop(tables));
+    }
+  }
+
+  @Override
+  public void clear(List<Table> tables) {
+    if (!tables.isEmpty()) {
+      change("empty the target's tables", editor -> editor.clear(tables));
+    }
+  }
+
+  @Override
+  public void addIndex(Table model, Index index) {
+    change(
+        "build index " + index.name() + " on " + model.name(),
+        editor -> editor.addIndex(model, index));
+  }
+
+  @Override
+  public void addForeignKey(Table model, ForeignKey key) {
+    change(
+        "add foreign key " + key.name() + " to " + model.name(),
+        editor -> editor.addForeignKey(model, key));
+  }
+
+  @Override
+  public void dropForeignKey(Table table, ForeignKey key) {
+    change(
+        "take foreign key " + key.name() + " off " + table.name(),
+        editor -> editor.dropForeignKey(table, key));
+  }
+
+  @Override
+  public void complete(Table model) {
+    change("complete table " + model.name(), editor -> editor.complete(model));
+  }
+
+  @Override
+  public void advanceNumbering(Table table, Table model) {
+    change(
+        "advance the numbering of " + table.name(),
+        editor -> editor.advanceNumbering(table, model));
+  }
+
+  @Override
+  public Map<String, Unfinished> unfinished() {
+    return read(UnfinishedMarks.TABLE.name(), session -> new UnfinishedMarks(session).all());
+  }
+
+  @Override
+  public void markUnfinished(Map<String, Unfinished> marks) {
+    try {
+      new UnfinishedMarks(sessions.of(endpoint)).add(marks);
+    } catch (SQLException e) {
+      throw SqlErrors.refusal("Cannot create tables in " + endpoint, e);
+    }
+  }
+
+  @Override
+  public void markFinished(Collection<String> tables) {
+    change(
+        "update " + UnfinishedMarks.TABLE,
+        editor -> new UnfinishedMarks(sessions.of(endpoint)).remove(tables));
+  }
+
+  private SchemaEditor editor() {
+    return sessions.of(endpoint).editor(context);
+  }
+
+  private <T> T read(String what, Lookup<T> lookup) {
+    try {
+      return lookup.in(sessions.of(endpoint));
+    } catch (SQLException e) {
+      throw SqlErrors.refusal("Cannot read " + what + " in " + endpoint, e);
+    }
+  }
+
+  private void change(String what, Change change) {
+    try {
+      change.with(editor());
+    } catch (SQLException e) {
+      throw SqlErrors.failure("Cannot " + what, e);
+    }
+  }
+}

@@ -1,0 +1,148 @@
+package io.chunjun.connector.jdbc.catalog;
+
+import io.chunjun.connector.jdbc.dialect.Inspector;
+import io.chunjun.connector.jdbc.dialect.Session;
+import io.chunjun.connector.jdbc.dialect.SqlErrors;
+import io.chunjun.connector.jdbc.option.ConnectionOptions;
+import io.chunjun.connector.jdbc.option.TablePatterns;
+import io.chunjun.core.catalog.Catalog;
+import io.chunjun.core.catalog.Column;
+import io.chunjun.core.catalog.Names;
+import io.chunjun.core.catalog.Table;
+import io.chunjun.core.catalog.TableName;
+import io.chunjun.core.error.RefusedException;
+import io.chunjun.core.error.Suggestions;
+import io.chunjun.core.option.Options;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the tables and columns that a job names, quoted or not and in any letter case. */
+public final class TableFinder {
+  private static final String PART =
+      "(\"(?:[^\"]|\"\")++\"|`(?:[^`]|``)++`|\\[[^]]++](?=\\.|$)|[^.]++)";
+  private static final Pattern QUALIFIED = Pattern.compile(PART + "\\." + PART);
+
+  private final Session session;
+  private final Inspector inspector;
+
+  public TableFinder(Session session) {
+    this.session = session;
+    this.inspector = session.inspector();
+  }
+
+  /** The column that a job's text names, if it is just a name. */
+  public static Optional<Column> column(String text, List<Column> columns) {
+    return Names.match(text, columns, Column::name)
+        .or(() -> Names.match(unquote(text.strip()), columns, Column::name));
+  }
+
+  /** As {@link #column}, but refuses a name that matches nothing. */
+  public static Column requireColumn(String text, List<Column> columns, String owner, String path) {
+    return column(text, columns)
+        .orElseThrow(
+            () ->
+                new RefusedException(
+                    path
+                        + ": "
+                        + owner
+                        + " has no column \""
+                        + text
+                        + "\". "
+                        + Suggestions.offer(text, columns.stream().map(Column::name).toList())));
+  }
+
+  /** The tables of one connection, in the job's order. */
+  public List<Table> tables(Options connection) {
+    String schema =
+        connection.find(ConnectionOptions.SCHEMA).map(TableFinder::unquote).orElse(null);
+    String path = connection.path(ConnectionOptions.TABLE);
+    List<Table> tables = new ArrayList<>();
+    for (String text : TablePatterns.expand(connection.list(ConnectionOptions.TABLE))) {
+      try {
+        tables.addAll(find(schema, text, path));
+      } catch (SQLException e) {
+        throw SqlErrors.refusal(path + ": cannot look up " + text, e);
+      }
+    }
+    return tables;
+  }
+
+  private List<Table> find(@Nullable String schema, String text, String path) throws SQLException {
+    TableName whole = new TableName(schema, unquote(text));
+    Matcher parts = QUALIFIED.matcher(text);
+    TableName name =
+        parts.matches() ? new TableName(unquote(parts.group(1)), unquote(parts.group(2))) : whole;
+    List<Table> found = lookUp(name);
+    if (found.isEmpty() && !name.equals(whole)) {
+      found = lookUp(whole);
+    }
+    if (found.isEmpty()) {
+      throw new RefusedException(
+          path
+              + ": "
+              + session.endpoint()
+              + " has no table \""
+              + name
+              + "\" that this user can see. "
+              + Suggestions.offer(name.name(), relations(name.schema())));
+    }
+    return found;
+  }
+
+  private List<Table> lookUp(TableName name) throws SQLException {
+    Optional<Table> exact = inspector.describe(name);
+    if (exact.isPresent()) {
+      return List.of(exact.get());
+    }
+    String wantedSchema = name.schema();
+    List<@Nullable String> schemas = new ArrayList<>();
+    if (wantedSchema == null) {
+      schemas.add(null);
+    } else {
+      schemas.addAll(matching(wantedSchema, inspector.schemaNames()));
+    }
+    List<Table> found = new ArrayList<>();
+    for (String schema : schemas) {
+      for (String table : matching(name.name(), relations(schema))) {
+        inspector.describe(new TableName(schema, table)).ifPresent(found::add);
+      }
+    }
+    return found;
+  }
+
+  private List<String> relations(@Nullable String schema) throws SQLException {
+    return Stream.concat(
+            inspector.tableNames(schema).stream(), inspector.viewNames(schema).stream())
+        .filter(name -> !name.startsWith(Catalog.OWN_TABLE_PREFIX))
+        .toList();
+  }
+
+  private static List<String> matching(String wanted, List<String> names) {
+    Optional<String> one = Names.match(wanted, names, name -> name);
+    if (one.isPresent() || !TablePatterns.isRegex(wanted)) {
+      return one.stream().toList();
+    }
+    try {
+      return names.stream().filter(Pattern.compile(wanted).asMatchPredicate()).toList();
+    } catch (PatternSyntaxException notAPattern) {
+      return List.of();
+    }
+  }
+
+  private static String unquote(String name) {
+    for (String quotes : List.of("\"\"", "``", "[]")) {
+      String close = quotes.substring(1);
+      if (name.length() > 2 && name.charAt(0) == quotes.charAt(0) && name.endsWith(close)) {
+        return name.substring(1, name.length() - 1).replace(close + close, close);
+      }
+    }
+    return name;
+  }
+}

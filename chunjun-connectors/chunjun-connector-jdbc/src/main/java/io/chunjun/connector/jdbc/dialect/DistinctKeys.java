@@ -1,0 +1,46 @@
+package io.chunjun.connector.jdbc.dialect;
+
+import io.chunjun.core.row.RowBatch;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Cuts rows into stretches in which no key comes twice, so that set-wise SQL keeps their order. */
+public final class DistinctKeys {
+  private final int[] positions;
+
+  public DistinctKeys(WriteTarget target) {
+    positions = target.key().stream().mapToInt(target.columns()::indexOf).toArray();
+  }
+
+  /** The first row after {@code from} whose key was seen since, or {@code to}. */
+  public int endOfStretch(RowBatch batch, int from, int to) {
+    Set<List<@Nullable Object>> seen = new HashSet<>();
+    for (int row = from; row < to; row++) {
+      List<@Nullable Object> key = new ArrayList<>(positions.length);
+      for (int position : positions) {
+        key.add(comparable(batch.column(position).get(row)));
+      }
+      if (!seen.add(key)) {
+        return row;
+      }
+    }
+    return to;
+  }
+
+  /** Errs towards equal: a needless cut costs only time. */
+  private static @Nullable Object comparable(@Nullable Object value) {
+    if (value instanceof byte[] bytes) {
+      return ByteBuffer.wrap(bytes);
+    } else if (value instanceof BigDecimal number) {
+      return number.stripTrailingZeros();
+    } else if (value instanceof Float || value instanceof Double) {
+      return ((Number) value).doubleValue() + 0.0;
+    }
+    return value instanceof String text ? text.stripTrailing() : value;
+  }
+}

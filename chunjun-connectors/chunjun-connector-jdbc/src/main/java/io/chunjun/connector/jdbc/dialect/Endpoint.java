@@ -1,0 +1,46 @@
+package io.chunjun.connector.jdbc.dialect;
+
+import io.chunjun.core.error.Secrets;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a database is and how to log in.
+ *
+ * @param driver the driver class that the job names, if any
+ * @param session statements to run on each new connection
+ * @param fetchSize rows for each fetch, where the driver cannot stream; 0 to let the dialect choose
+ */
+public record Endpoint(
+    String url,
+    @Nullable String user,
+    @Nullable String password,
+    Map<String, String> properties,
+    @Nullable String driver,
+    List<String> session,
+    int connectSeconds,
+    int fetchSize)
+    implements Serializable {
+
+  /** The job's properties with the user and password, as {@code Driver.connect} takes them. */
+  public Properties driverProperties() {
+    Properties all = new Properties();
+    all.putAll(properties);
+    if (user != null) {
+      all.setProperty("user", user);
+    }
+    if (password != null) {
+      all.setProperty("password", password);
+    }
+    return all;
+  }
+
+  /** The URL without its parameters, for messages. */
+  @Override
+  public String toString() {
+    return Secrets.mask(url).split("[?;]", 2)[0];
+  }
+}

@@ -1,0 +1,88 @@
+package io.chunjun.connector.jdbc.dialect;
+
+import io.chunjun.core.connector.RowsRefusedException;
+import io.chunjun.core.connector.WriteMode;
+import io.chunjun.core.row.RowBatch;
+import java.sql.SQLException;
+import java.util.BitSet;
+
+/**
+ * Upserts, replaces or ignores in plain SQL: it acts on the row with exactly the same key, and
+ * inserts where there is none. A clash on any other unique key, or with a key that differs only in
+ * letter case, is thus the insert's error and never touches the other row.
+ */
+public final class KeyedLoader implements Loader {
+  private enum Step {
+    UPDATE,
+    DELETE,
+    LOOK
+  }
+
+  private final Loader inserter;
+  private final DistinctKeys keys;
+  private final Step step;
+  private final RowStatement byKey;
+  private final boolean countsSkipped;
+
+  public KeyedLoader(Session session, WriteTarget target, Loader inserter) throws SQLException {
+    this.inserter = inserter;
+    this.keys = new DistinctKeys(target);
+    this.countsSkipped = target.mode() == WriteMode.IGNORE;
+    if (target.mode() == WriteMode.REPLACE) {
+      step = Step.DELETE;
+    } else {
+      step = countsSkipped || target.values().isEmpty() ? Step.LOOK : Step.UPDATE;
+    }
+    Dml dml = new Dml(session, target);
+    Dml.Text text =
+        switch (step) {
+          case UPDATE -> dml.update();
+          case DELETE -> dml.delete();
+          case LOOK -> dml.exists();
+        };
+    this.byKey = new RowStatement(session, target, text);
+  }
+
+  @Override
+  public int load(RowBatch batch, int from, int to) throws SQLException, RowsRefusedException {
+    int found = 0;
+    int start = from;
+    while (start < to) {
+      int end = keys.endOfStretch(batch, start, to);
+      BitSet absent = actOnPresent(batch, start, end);
+      int count = absent.cardinality();
+      if (count == end - start) {
+        inserter.load(batch, start, end);
+      } else if (count > 0) {
+        inserter.load(batch.only(absent), 0, count);
+      }
+      found += end - start - count;
+      start = end;
+    }
+    return countsSkipped ? found : 0;
+  }
+
+  @Override
+  public void close() throws SQLException {
+    try (inserter) {
+      byKey.close();
+    }
+  }
+
+  /** Returns the rows that are still to be inserted. */
+  private BitSet actOnPresent(RowBatch batch, int from, int to)
+      throws SQLException, RowsRefusedException {
+    int[] counts = step == Step.LOOK ? new int[0] : byKey.run(batch, from, to);
+    BitSet absent = new BitSet();
+    for (int row = from; row < to; row++) {
+      if (step == Step.DELETE) {
+        absent.set(row);
+      } else if (step == Step.LOOK || counts[row - from] < 0) {
+        absent.set(row, !byKey.matches(batch, row));
+      } else {
+        absent.set(row, counts[row - from] == 0);
+      }
+    }
+    return absent;
+  }
+}

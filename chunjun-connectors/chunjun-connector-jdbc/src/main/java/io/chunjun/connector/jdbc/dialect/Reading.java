@@ -1,0 +1,76 @@
+package io.chunjun.connector.jdbc.dialect;
+
+import io.chunjun.core.catalog.Column;
+import io.chunjun.core.catalog.Table;
+import io.chunjun.core.row.ColumnVector;
+import io.chunjun.core.row.RowBatch;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** How a database gives up its rows. The defaults use a plain JDBC result set. */
+public abstract class Reading {
+  private final Session session;
+
+  /** Moves one column of a result's current row into a vector. */
+  @FunctionalInterface
+  public interface CellReader {
+    void read(ResultSet row, int index, ColumnVector into) throws SQLException;
+  }
+
+  /** The rows of a running query. */
+  public interface Cursor extends AutoCloseable {
+    /** Adds rows until the batch is full. Returns false at the end of the result. */
+    boolean fill(RowBatch batch) throws SQLException;
+
+    @Override
+    void close() throws SQLException;
+  }
+
+  protected Reading(Session session) {
+    this.session = session;
+  }
+
+  /** The columns of a query's result. It reads no rows, but fails if the user may not. */
+  public abstract List<Column> describe(String query) throws SQLException;
+
+  /** Starts a query whose select items come from {@link #selectItem}. It must stream. */
+  public abstract Cursor open(String query, List<Column> columns) throws SQLException;
+
+  /** What to select so that the expression's value arrives exactly. */
+  public String selectItem(Column column, String expression) {
+    return expression;
+  }
+
+  /** The table as a FROM item that leaves out the rows of any table that inherits from it. */
+  public String ownRows(Table table) {
+    return session.syntax().quote(table.name());
+  }
+
+  /** Whether several connections can read one snapshot, so that any column can split a table. */
+  public boolean sharesSnapshots() {
+    return false;
+  }
+
+  /** The SQL behind a view. Only a database that shares snapshots is asked to split a view. */
+  public String viewText(Table view) throws SQLException {
+    return "";
+  }
+
+  /** Takes a snapshot that lasts as long as this connection, and returns its token. */
+  public String exportSnapshot() throws SQLException {
+    throw new UnsupportedOperationException("no shared snapshots");
+  }
+
+  /** Called once before this connection reads splits, with the snapshot's token if there is one. */
+  public void begin(@Nullable String snapshot) throws SQLException {}
+
+  /**
+   * Conditions on the rows' physical place that cut a table without a key into about so many parts,
+   * with open ends. None if there is no such thing.
+   */
+  public List<String> physicalRanges(Table table, long parts) throws SQLException {
+    return List.of();
+  }
+}

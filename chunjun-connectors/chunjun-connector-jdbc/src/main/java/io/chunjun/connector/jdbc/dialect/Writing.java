@@ -1,0 +1,76 @@
+package io.chunjun.connector.jdbc.dialect;
+
+import io.chunjun.core.catalog.Column;
+import io.chunjun.core.catalog.Table;
+import io.chunjun.core.connector.RowsRefusedException;
+import io.chunjun.core.connector.WriteMode;
+import io.chunjun.core.row.ColumnVector;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Savepoint;
+import java.sql.Types;
+import java.util.List;
+import java.util.Optional;
+
+/** How a database takes rows. The defaults use prepared statements in standard SQL. */
+public abstract class Writing {
+  private final Session session;
+
+  /** Sets a parameter from a cell that is not null. */
+  @FunctionalInterface
+  public interface Binder {
+    void bind(PreparedStatement statement, int index, ColumnVector vector, int row)
+        throws SQLException, RowsRefusedException;
+  }
+
+  protected Writing(Session session) {
+    this.session = session;
+  }
+
+  public abstract Binder binder(Column column);
+
+  /** The JDBC type under which a NULL is bound. */
+  public int nullType(Column column) {
+    return Types.NULL;
+  }
+
+  /** The loader for the target's write mode. A dialect adds its own spelling where that is safe. */
+  public Loader loader(WriteTarget target) throws SQLException {
+    return target.mode() == WriteMode.INSERT
+        ? inserter(target)
+        : new KeyedLoader(session, target, inserter(target));
+  }
+
+  /** The fastest way to add rows that the target allows. A duplicate key is an error. */
+  public Loader inserter(WriteTarget target) throws SQLException {
+    return new RowStatement(session, target, new Dml(session, target).insert());
+  }
+
+  /**
+   * For a key column whose {@code =} takes different values for equal, such as "a" and "A": a
+   * condition with one parameter that holds only for the very same value.
+   */
+  public Optional<String> sameValue(Column column, String quotedName) {
+    return Optional.empty();
+  }
+
+  /** Called at the start of each transaction. */
+  public void begin() throws SQLException {}
+
+  /** Whether rolling back to a savepoint takes the table's new rows away again. */
+  public boolean canRollBack(Table table) throws SQLException {
+    return true;
+  }
+
+  public void release(Savepoint savepoint) throws SQLException {
+    session.connection().releaseSavepoint(savepoint);
+  }
+
+  /** The refusal that an error stands for, if a row's data is at fault. */
+  public Optional<RowsRefusedException> refusal(SQLException error, WriteTarget target) {
+    String state = SqlErrors.state(error);
+    return state.startsWith("22") || state.startsWith("23")
+        ? Optional.of(new RowsRefusedException(List.of(), SqlErrors.message(error)))
+        : Optional.empty();
+  }
+}

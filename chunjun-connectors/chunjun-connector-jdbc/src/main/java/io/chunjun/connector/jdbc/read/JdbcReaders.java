@@ -1,0 +1,58 @@
+package io.chunjun.connector.jdbc.read;
+
+import io.chunjun.connector.jdbc.dialect.Dialect;
+import io.chunjun.connector.jdbc.dialect.Endpoint;
+import io.chunjun.connector.jdbc.dialect.Purpose;
+import io.chunjun.connector.jdbc.dialect.Session;
+import io.chunjun.connector.jdbc.dialect.SqlErrors;
+import io.chunjun.core.connector.ReaderFactory;
+import io.chunjun.core.connector.SplitReader;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What every reader of a job needs.
+ *
+ * @param sharing the positions of the endpoints whose splits read one snapshot
+ * @param labels one for each table, as are the shapes
+ */
+record JdbcReaders(
+    Dialect dialect,
+    List<Endpoint> endpoints,
+    List<Integer> sharing,
+    List<String> labels,
+    List<Shape> shapes)
+    implements ReaderFactory<JdbcReader.Query> {
+
+  @Override
+  public SplitReader<JdbcReader.Query> openReader() {
+    return new JdbcReader(this);
+  }
+
+  @Override
+  public SharedView openSharedView() {
+    Snapshots snapshots = new Snapshots(new HashMap<>(), new ArrayList<>());
+    for (int endpoint : sharing) {
+      try {
+        Session session = Session.open(dialect, endpoints.get(endpoint), Purpose.READ);
+        snapshots.holders.add(session);
+        snapshots.tokens.put("" + endpoint, session.reading().exportSnapshot());
+      } catch (SQLException e) {
+        snapshots.close();
+        throw SqlErrors.failure("Cannot take a snapshot of " + endpoints.get(endpoint), e);
+      }
+    }
+    return snapshots;
+  }
+
+  private record Snapshots(Map<String, String> tokens, List<Session> holders)
+      implements SharedView {
+    @Override
+    public void close() {
+      holders.forEach(Session::close);
+    }
+  }
+}

@@ -1,0 +1,218 @@
+package io.chunjun.connector.jdbc.read;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.chunjun.connector.jdbc.catalog.TableFinder;
+import io.chunjun.connector.jdbc.dialect.Session;
+import io.chunjun.connector.jdbc.option.ReaderOptions;
+import io.chunjun.core.catalog.Column;
+import io.chunjun.core.catalog.Table;
+import io.chunjun.core.connector.JobContext;
+import io.chunjun.core.option.Options;
+import io.chunjun.core.type.Kind;
+import java.sql.SQLException;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Cuts a scan into splits.
+ *
+ * <p>Invariant: a row is in exactly one split, even if it is updated during the read. So where the
+ * splits share no snapshot, only a unique key may cut a table, and anything else is read whole.
+ */
+final class Splitter {
+  private static final long MOST_ROWS = 250_000;
+  private static final long LEAST_ROWS = 10_000;
+  private static final long MOST_BYTES = 256L << 20;
+  private static final long LEAST_BYTES = 16L << 20;
+
+  /** More splits than readers even out their work. */
+  private static final int SPLITS_PER_READER = 4;
+
+  /** Statistics can be stale, and below this many rows counting is cheap anyway. */
+  private static final long COUNTED_BELOW = 50_000;
+
+  /** These are compared as they are sorted, and have exact literals. */
+  private static final Set<Kind> KEY_KINDS =
+      EnumSet.of(
+          Kind.INTEGER,
+          Kind.DECIMAL,
+          Kind.TEXT,
+          Kind.BYTES,
+          Kind.UUID,
+          Kind.DATE,
+          Kind.TIMESTAMP,
+          Kind.INSTANT,
+          Kind.BOOLEAN);
+
+  private final Session session;
+  private final Scan scan;
+  private final Options options;
+  private final JobContext context;
+
+  Splitter(Session session, Scan scan, Options options, JobContext context) {
+    this.session = session;
+    this.scan = scan;
+    this.options = options;
+    this.context = context;
+  }
+
+  /** One condition for each split, or none if the scan is read whole. */
+  List<String> conditions(int parallelism) throws SQLException {
+    Table table = scan.table();
+    if (scan.items().isEmpty() || scan.order() != null) {
+      return List.of();
+    }
+    List<Column> key = key();
+    if (key.isEmpty() && (table == null || table.view() || !session.reading().sharesSnapshots())) {
+      return List.of();
+    }
+    KeyRanges ranges = new KeyRanges(session.syntax(), key);
+    if (cutsByRemainder(key)) {
+      String remainder = session.syntax().remainder(ranges.order(), parallelism);
+      return ranges.withNulls(
+          IntStream.range(0, parallelism).mapToObj(i -> remainder + " = " + i).toList());
+    }
+    long rows = rows();
+    long size = size(rows, parallelism, key.isEmpty() || isIndexed(key));
+    if (rows <= size) {
+      return List.of();
+    }
+    if (key.isEmpty()) {
+      return session.reading().physicalRanges(requireNonNull(table), ceilDiv(rows, size));
+    }
+    Boundaries boundaries = new Boundaries(session, scan, key, ranges);
+    Optional<List<List<String>>> even =
+        Boundaries.isInteger(key) && uniqueKeys().contains(key)
+            ? boundaries.evenlySpaced(rows, size)
+            : Optional.empty();
+    return ranges.between(even.isPresent() ? even.get() : boundaries.walked(size));
+  }
+
+  /** The columns to cut by; none if there are no safe ones. */
+  private List<Column> key() {
+    String path = options.path(ReaderOptions.SPLIT_PK);
+    List<Column> named =
+        options.list(ReaderOptions.SPLIT_PK).stream()
+            .flatMap(
+                text ->
+                    TableFinder.column(text, scan.available()).isPresent()
+                        ? Stream.of(text)
+                        : Stream.of(text.split(",")))
+            .map(text -> TableFinder.requireColumn(text, scan.available(), scan.label(), path))
+            .toList();
+    List<Column> own =
+        uniqueKeys().stream()
+            .map(Splitter::usableStart)
+            .filter(key -> !key.isEmpty())
+            .findFirst()
+            .orElse(List.of());
+    if (named.isEmpty()) {
+      return own;
+    }
+    String why;
+    if (!usableStart(named).equals(named)) {
+      why = "Its type has no exact ranges";
+    } else if (!scan.repeatable()) {
+      why = "The query may give other rows each time that it runs";
+    } else if (!session.reading().sharesSnapshots() && !uniqueKeys().contains(named)) {
+      why = "It is not a unique key, so an update could move a row between splits";
+    } else {
+      return named;
+    }
+    String instead =
+        own.isEmpty()
+            ? "read without it"
+            : "split by " + own.stream().map(Column::name).collect(joining(", "));
+    context.note(path + ": is not used. " + why + "; " + scan.label() + " is " + instead + ".");
+    return own;
+  }
+
+  private boolean cutsByRemainder(List<Column> key) {
+    if (options.get(ReaderOptions.SPLIT_STRATEGY) != ReaderOptions.SplitStrategy.MOD) {
+      return false;
+    }
+    boolean possible = key.size() == 1 && key.get(0).type().kind() == Kind.INTEGER;
+    if (!possible) {
+      context.note(
+          options.path(ReaderOptions.SPLIT_STRATEGY)
+              + ": mod needs one integer column, so "
+              + scan.label()
+              + " is split by ranges.");
+    }
+    return possible;
+  }
+
+  private List<List<Column>> uniqueKeys() {
+    Table table = scan.table();
+    return table == null
+        ? List.of()
+        : table.keys().stream()
+            .map(
+                index ->
+                    index.columns().stream().map(name -> table.column(name).orElseThrow()).toList())
+            .toList();
+  }
+
+  private static List<Column> usableStart(List<Column> key) {
+    return key.stream()
+        .takeWhile(
+            column -> KEY_KINDS.contains(column.type().kind()) && column.type().labels().isEmpty())
+        .toList();
+  }
+
+  private boolean isIndexed(List<Column> key) {
+    Table table = scan.table();
+    return table != null
+        && table.allIndexes().stream()
+            .anyMatch(index -> index.isPlain() && index.columns().indexOf(key.get(0).name()) == 0);
+  }
+
+  private long rows() throws SQLException {
+    Table table = scan.table();
+    if (table != null && scan.filter() == null && table.estimatedRows() >= COUNTED_BELOW) {
+      return table.estimatedRows();
+    }
+    return session.query(scan.select("COUNT(*)", null), row -> row.getLong(1)).get(0);
+  }
+
+  /** Rows for each split. Without an index each split scans everything, so there are few. */
+  private long size(long rows, int parallelism, boolean seekable) {
+    Optional<Long> wanted =
+        options
+            .find(ReaderOptions.SPLIT_SIZE)
+            .or(
+                () ->
+                    options.find(ReaderOptions.SPLITS_PER_TABLE).map(count -> ceilDiv(rows, count)))
+            .or(
+                () ->
+                    options
+                        .find(ReaderOptions.SPLIT_FACTOR)
+                        .map(factor -> ceilDiv(rows, factor * parallelism)));
+    if (wanted.isPresent()) {
+      return wanted.get();
+    }
+    if (!seekable) {
+      return Math.max(LEAST_ROWS, ceilDiv(rows, parallelism));
+    }
+    long parts = parallelism == 1 ? 1 : (long) SPLITS_PER_READER * parallelism;
+    long byRows = Math.min(MOST_ROWS, Math.max(LEAST_ROWS, ceilDiv(rows, parts)));
+    Table table = scan.table();
+    if (table == null || table.estimatedBytes() <= 0) {
+      return byRows;
+    }
+    long bytes = Math.min(MOST_BYTES, Math.max(LEAST_BYTES, table.estimatedBytes() / parts));
+    long rowBytes =
+        ceilDiv(table.estimatedBytes(), Math.max(1, Math.max(rows, table.estimatedRows())));
+    return Math.min(byRows, ceilDiv(bytes, rowBytes));
+  }
+
+  private static long ceilDiv(long dividend, long divisor) {
+    return dividend <= divisor ? 1 : (dividend - 1) / divisor + 1;
+  }
+}

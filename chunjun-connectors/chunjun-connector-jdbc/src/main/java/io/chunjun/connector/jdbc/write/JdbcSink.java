@@ -1,0 +1,213 @@
+package io.chunjun.connector.jdbc.write;
+
+import io.chunjun.connector.jdbc.catalog.Sessions;
+import io.chunjun.connector.jdbc.catalog.TableFinder;
+import io.chunjun.connector.jdbc.dialect.Endpoint;
+import io.chunjun.connector.jdbc.dialect.Session;
+import io.chunjun.connector.jdbc.dialect.SqlErrors;
+import io.chunjun.connector.jdbc.option.ColumnOptions;
+import io.chunjun.connector.jdbc.option.ConnectionOptions;
+import io.chunjun.connector.jdbc.option.WriterOptions;
+import io.chunjun.core.catalog.Column;
+import io.chunjun.core.catalog.LoadOrder;
+import io.chunjun.core.catalog.Table;
+import io.chunjun.core.connector.JobContext;
+import io.chunjun.core.connector.SinkSide;
+import io.chunjun.core.connector.SourceTable;
+import io.chunjun.core.connector.TargetTable;
+import io.chunjun.core.connector.WriteMode;
+import io.chunjun.core.error.RefusedException;
+import io.chunjun.core.fit.FitPolicy;
+import io.chunjun.core.flink.BatchSink;
+import io.chunjun.core.option.Option;
+import io.chunjun.core.option.Options;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** The writing half of a JDBC job. */
+public final class JdbcSink implements SinkSide {
+  private static final Pattern TABLE_MARK = Pattern.compile("([`\"]?)@table\\b\\1");
+
+  private final Sessions sessions;
+  private final Options options;
+  private final JobContext context;
+  private final Function<List<SourceTable>, List<Destination>> pairing;
+  private List<Destination> destinations = List.of();
+
+  private JdbcSink(
+      Sessions sessions,
+      Options options,
+      JobContext context,
+      Function<List<SourceTable>, List<Destination>> pairing) {
+    this.sessions = sessions;
+    this.options = options;
+    this.context = context;
+    this.pairing = pairing;
+  }
+
+  /** What a job file's writer names. Columns pair up by position. */
+  public static SinkSide ofJob(Sessions sessions, Options job, JobContext context) {
+    return new JdbcSink(
+        sessions,
+        job,
+        context,
+        sources -> pairInOrder(named(sessions, job, context), sources, job));
+  }
+
+  /** One table for each source table. Columns pair up by name. */
+  public static SinkSide ofTables(
+      Sessions sessions,
+      Endpoint endpoint,
+      List<Table> tables,
+      WriteMode mode,
+      Options options,
+      JobContext context) {
+    return new JdbcSink(
+        sessions,
+        options,
+        context,
+        sources ->
+            IntStream.range(0, tables.size())
+                .mapToObj(
+                    i ->
+                        Destination.of(
+                            endpoint,
+                            tables.get(i),
+                            sameNames(sources.get(i), tables.get(i)),
+                            mode,
+                            options))
+                .toList());
+  }
+
+  @Override
+  public Plan plan(List<SourceTable> sources) {
+    destinations = pairing.apply(sources);
+    List<Table> tables = destinations.stream().map(each -> each.target().table()).toList();
+    boolean ordered =
+        sessions.of(destinations.get(0).endpoint()).editor(context).enforcesForeignKeys();
+    LoadOrder order = new LoadOrder(ordered ? tables : List.of());
+    List<TargetTable> targets =
+        destinations.stream()
+            .map(
+                each ->
+                    new TargetTable(each.label(), each.listed(), order.of(each.target().table())))
+            .toList();
+    FitPolicy policy = FitPolicy.from(options, context.zone());
+    JdbcWriters writers = new JdbcWriters(sessions.dialect(), destinations);
+    sessions.close();
+    return new Plan(
+        targets, BatchSink.of(sources, targets, policy, writers), sessions.dialect().mostWriters());
+  }
+
+  @Override
+  public boolean prepare() {
+    runScripts(WriterOptions.PRE_SQL);
+    return options.isSet(WriterOptions.PRE_SQL);
+  }
+
+  @Override
+  public void finish() {
+    runScripts(WriterOptions.POST_SQL);
+  }
+
+  @Override
+  public void close() {
+    sessions.close();
+  }
+
+  /** A script runs once for each database or, if it says {@code @table}, for each table. */
+  private void runScripts(Option<List<String>> option) {
+    try (sessions) {
+      for (String script : options.list(option)) {
+        Set<Map.Entry<Endpoint, String>> done = new HashSet<>();
+        for (Destination destination : destinations) {
+          Session session = sessions.of(destination.endpoint());
+          String table = session.syntax().quote(destination.target().table().name());
+          String sql = TABLE_MARK.matcher(script).replaceAll(Matcher.quoteReplacement(table));
+          if (done.add(Map.entry(destination.endpoint(), sql))) {
+            session.runScript(sql);
+          }
+        }
+      }
+    } catch (SQLException e) {
+      throw SqlErrors.failure(options.path(option) + " failed", e);
+    }
+  }
+
+  private static List<Destination> named(Sessions sessions, Options job, JobContext context) {
+    List<Destination> named = new ArrayList<>();
+    for (Options connection : job.list(WriterOptions.CONNECTION)) {
+      Session session = sessions.firstOf(ConnectionOptions.endpoints(job, connection));
+      for (Table table : new TableFinder(session).tables(connection)) {
+        List<Column> listed = new ArrayList<>();
+        for (Options entry : job.list(ColumnOptions.WRITE)) {
+          listed.addAll(
+              ColumnOptions.isAll(entry)
+                  ? table.columns()
+                  : List.of(
+                      TableFinder.requireColumn(
+                          entry.get(ColumnOptions.NAME),
+                          table.columns(),
+                          "table " + table.name(),
+                          entry.path())));
+        }
+        listed.stream()
+            .filter(Column::isGenerated)
+            .forEach(
+                column ->
+                    context.note(
+                        "Column "
+                            + column.name()
+                            + " is not written: table "
+                            + table.name()
+                            + " computes it."));
+        named.add(Destination.of(session.endpoint(), table, listed, WriterOptions.mode(job), job));
+      }
+    }
+    return named;
+  }
+
+  private static List<Destination> pairInOrder(
+      List<Destination> named, List<SourceTable> sources, Options job) {
+    if (named.size() == 1) {
+      return Collections.nCopies(sources.size(), named.get(0));
+    }
+    if (named.size() != sources.size()) {
+      throw new RefusedException(
+          job.path(WriterOptions.CONNECTION)
+              + ": names "
+              + named.size()
+              + " tables, but the reader has "
+              + sources.size()
+              + ". Name one table for all rows, or one for each of the reader's.");
+    }
+    return named;
+  }
+
+  private static List<Column> sameNames(SourceTable source, Table table) {
+    return source.columns().stream()
+        .map(
+            column ->
+                table
+                    .column(column.name())
+                    .orElseThrow(
+                        () ->
+                            new RefusedException(
+                                "The target's table "
+                                    + table.name()
+                                    + " has no column \""
+                                    + column.name()
+                                    + "\". Add it, or copy this table with a job file that lists"
+                                    + " the columns.")))
+        .toList();
+  }
+}

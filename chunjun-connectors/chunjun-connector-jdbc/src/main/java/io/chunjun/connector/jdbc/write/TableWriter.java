@@ -1,0 +1,106 @@
+package io.chunjun.connector.jdbc.write;
+
+import io.chunjun.connector.jdbc.dialect.Dml;
+import io.chunjun.connector.jdbc.dialect.Loader;
+import io.chunjun.connector.jdbc.dialect.RowStatement;
+import io.chunjun.connector.jdbc.dialect.Session;
+import io.chunjun.connector.jdbc.dialect.WriteTarget;
+import io.chunjun.connector.jdbc.dialect.Writing;
+import io.chunjun.core.connector.RowsRefusedException;
+import io.chunjun.core.error.JobFailedException;
+import io.chunjun.core.row.RowBatch;
+import java.sql.SQLException;
+import java.sql.Savepoint;
+import org.jspecify.annotations.Nullable;
+
+/** Applies rows to one table in their order, all of a range or none. */
+final class TableWriter implements AutoCloseable {
+  private final int table;
+  private final Session session;
+  private final Writing writing;
+  private final WriteTarget target;
+  private final boolean canRollBack;
+  private final Loader loader;
+  private @Nullable RowStatement deleter;
+
+  TableWriter(int table, Session session, WriteTarget target) throws SQLException {
+    this.table = table;
+    this.session = session;
+    this.writing = session.writing();
+    this.target = target;
+    this.canRollBack = writing.canRollBack(target.table());
+    this.loader = writing.loader(target);
+  }
+
+  int table() {
+    return table;
+  }
+
+  int write(RowBatch batch, int from, int to) throws SQLException, RowsRefusedException {
+    Savepoint savepoint = canRollBack ? session.connection().setSavepoint() : null;
+    RowsRefusedException refusal;
+    try {
+      int skipped = apply(batch, from, to);
+      if (savepoint != null) {
+        writing.release(savepoint);
+      }
+      return skipped;
+    } catch (RowsRefusedException e) {
+      refusal = e;
+    } catch (SQLException e) {
+      refusal = writing.refusal(e, target).orElseThrow(() -> e);
+    }
+    if (savepoint == null) {
+      throw new JobFailedException(
+          "Table "
+              + target.table().name()
+              + " cannot take a row: "
+              + refusal.getMessage()
+              + ".\n"
+              + "The table has no transactions, so part of the batch may be in it, and changed."
+              + " Empty it before the next run.");
+    }
+    session.connection().rollback(savepoint);
+    writing.release(savepoint);
+    throw refusal;
+  }
+
+  @Override
+  public void close() throws SQLException {
+    try (loader) {
+      if (deleter != null) {
+        deleter.close();
+      }
+    }
+  }
+
+  private int apply(RowBatch batch, int from, int to) throws SQLException, RowsRefusedException {
+    int skipped = 0;
+    int start = from;
+    while (start < to) {
+      boolean retracts = batch.retracts(start);
+      int end = start + 1;
+      while (end < to && batch.retracts(end) == retracts) {
+        end++;
+      }
+      if (retracts) {
+        deleter().run(batch, start, end);
+      } else {
+        skipped += loader.load(batch, start, end);
+      }
+      start = end;
+    }
+    return skipped;
+  }
+
+  private RowStatement deleter() throws SQLException {
+    if (target.key().isEmpty()) {
+      throw new JobFailedException(
+          "A row of " + target.table().name() + " is to be deleted, but the table has no key.");
+    }
+    if (deleter == null) {
+      deleter = new RowStatement(session, target, new Dml(session, target).delete());
+    }
+    return deleter;
+  }
+}

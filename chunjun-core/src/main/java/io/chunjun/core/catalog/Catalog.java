@@ -1,0 +1,63 @@
+package io.chunjun.core.catalog;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * The tables of one database or schema. Reading and {@link #create} throw {@code RefusedException};
+ * the other changes throw {@code JobFailedException}.
+ */
+public interface Catalog {
+  /** Tables whose names start with this are the product's own, and are never copied. */
+  String OWN_TABLE_PREFIX = "_chunjun";
+
+  /** Equal for two catalogs exactly when they hold the same tables, however they are reached. */
+  String identity();
+
+  /** The base tables, without the product's own. */
+  List<String> tableNames();
+
+  Optional<Table> describe(String name);
+
+  /** Views, triggers, routines and the like, each as a phrase such as "view sales". */
+  List<String> otherObjects();
+
+  boolean hasRows(Table table);
+
+  /** The tables, in any schema, that have a foreign key to this one. */
+  List<TableName> referrers(Table table);
+
+  /** Whether a load must put parent rows in before their children. */
+  boolean enforcesForeignKeys();
+
+  /** Creates all the tables or none, each with its primary key but no other index. */
+  void create(List<NewTable> tables);
+
+  void drop(List<TableName> tables);
+
+  /** Deletes every row of these tables, and none of any other. */
+  void clear(List<Table> tables);
+
+  /** Builds one of the model's indexes on the table of the same name. */
+  void addIndex(Table model, Index index);
+
+  /** Adds one of the model's foreign keys, checking the rows that are there. */
+  void addForeignKey(Table model, ForeignKey key);
+
+  void dropForeignKey(Table table, ForeignKey key);
+
+  /** Gives a created and loaded table the rest of its model's features. */
+  void complete(Table model);
+
+  /** Moves the table's numbering past its rows and past its model's, and never back. */
+  void advanceNumbering(Table table, Table model);
+
+  /** The marks that outlive a failed sync, so that the next one finishes its work. */
+  Map<String, Unfinished> unfinished();
+
+  void markUnfinished(Map<String, Unfinished> marks);
+
+  void markFinished(Collection<String> tables);
+}

@@ -1,0 +1,18 @@
+package io.chunjun.core.catalog;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Matches the names that people type against a catalog's. */
+public final class Names {
+  private Names() {}
+
+  /** The item with exactly this name, else the only one that differs in letter case alone. */
+  public static <T> Optional<T> match(String wanted, List<T> items, Function<T, String> nameOf) {
+    List<T> alike = items.stream().filter(i -> nameOf.apply(i).equalsIgnoreCase(wanted)).toList();
+    return alike.size() == 1
+        ? Optional.of(alike.get(0))
+        : alike.stream().filter(item -> nameOf.apply(item).equals(wanted)).findFirst();
+  }
+}

@@ -1,0 +1,23 @@
+package io.chunjun.core.connector;
+
+import io.chunjun.core.row.Lane;
+import io.chunjun.core.row.RowBatch;
+
+/** Writes the batches of one split after another, on one thread. */
+public interface BatchWriter extends AutoCloseable {
+  /**
+   * Writes rows {@code from} up to but without {@code to}, in order, into the open transaction. The
+   * batch is already fitted to the target's columns.
+   *
+   * @return how many rows were skipped because the write mode says so
+   * @throws RowsRefusedException if a row's data is at fault; none of the range is then written
+   */
+  int write(int table, RowBatch batch, int from, int to) throws RowsRefusedException;
+
+  /** Makes all rows since the last commit durable, or throws. */
+  void commit(Lane lane);
+
+  /** Discards what is not committed. */
+  @Override
+  void close();
+}

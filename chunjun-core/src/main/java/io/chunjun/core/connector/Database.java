@@ -1,0 +1,19 @@
+package io.chunjun.core.connector;
+
+import io.chunjun.core.catalog.Catalog;
+import io.chunjun.core.catalog.Table;
+import java.util.List;
+
+/** An open database. The sides that it hands out live until it is closed. */
+public interface Database extends AutoCloseable {
+  Catalog catalog();
+
+  /** Reads the columns that each table lists, and only the table's own rows. */
+  SourceSide source(List<Table> tables);
+
+  /** Writes each source table into the table at its position, matching columns by name. */
+  SinkSide sink(List<Table> tables, WriteMode mode);
+
+  @Override
+  void close();
+}

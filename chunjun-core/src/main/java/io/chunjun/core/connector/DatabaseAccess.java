@@ -1,0 +1,32 @@
+package io.chunjun.core.connector;
+
+import io.chunjun.core.error.Secrets;
+import io.chunjun.core.option.OptionSet;
+import io.chunjun.core.option.Options;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Opens whole databases by URL. */
+public interface DatabaseAccess {
+  /** The URL schemes, without {@code jdbc:}. The scheme {@code jdbc} stands for any other. */
+  List<String> schemes();
+
+  /** The options that a database has as the source of a sync. */
+  OptionSet sourceOptions();
+
+  /** The options that a database has as the target of a sync. */
+  OptionSet targetOptions();
+
+  /** Opens a database that is only read. */
+  Database openSource(Address address, Options options, JobContext context);
+
+  Database openTarget(Address address, Options options, JobContext context);
+
+  /** A JDBC-style URL, with the credentials apart. */
+  record Address(String url, @Nullable String user, @Nullable String password) {
+    @Override
+    public String toString() {
+      return Secrets.mask(url);
+    }
+  }
+}

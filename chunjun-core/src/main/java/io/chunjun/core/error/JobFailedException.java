@@ -1,0 +1,14 @@
+package io.chunjun.core.error;
+
+/** A failure of a job that has started writing; the command prints the message and exits with 1. */
+public final class JobFailedException extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  public JobFailedException(String message) {
+    super(message);
+  }
+
+  public JobFailedException(String message, Throwable cause) {
+    super(message, cause);
+  }
+}

@@ -1,0 +1,67 @@
+package io.chunjun.core.error;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * The secrets that this process has seen. Drivers and servers quote their input in errors, so all
+ * text passes through {@link #mask} on its way to the terminal, the log or a report.
+ */
+public final class Secrets {
+  private static final String MASK = "***";
+
+  /** A shorter secret is masked only as a whole word, or "a" would blot out every message. */
+  private static final int MASKED_INSIDE_WORDS_FROM = 6;
+
+  private static final Pattern USER_INFO = Pattern.compile("://[^/:@\\s]*+:([^\\s]*)@");
+  private static final Pattern SECRET_NAME =
+      Pattern.compile("(?i)[\\w.-]{0,40}(?:password\\d?|pwd|secret|token)");
+  private static final Pattern PARAMETER = Pattern.compile("[?&;:(,]" + SECRET_NAME + "=([^&;]+)");
+  private static final Pattern USER_SLASH_PASSWORD = Pattern.compile(":\\w+/([^\\s/]+)@");
+
+  private static final Map<String, Pattern> KNOWN =
+      new ConcurrentSkipListMap<>(
+          Comparator.comparingInt(String::length).reversed().thenComparing(secret -> secret));
+
+  private Secrets() {}
+
+  public static void register(String secret) {
+    if (!secret.isBlank()) {
+      String quoted = Pattern.quote(secret);
+      KNOWN.putIfAbsent(
+          secret,
+          Pattern.compile(
+              secret.length() >= MASKED_INSIDE_WORDS_FROM
+                  ? quoted
+                  : "(?<![\\p{Alnum}_])" + quoted + "(?![\\p{Alnum}_])"));
+    }
+  }
+
+  /** Registers the passwords inside a URL, both as written and percent-decoded. */
+  public static void registerInUrl(String url) {
+    for (Pattern place : List.of(USER_INFO, PARAMETER, USER_SLASH_PASSWORD)) {
+      Matcher found = place.matcher(url);
+      while (found.find()) {
+        register(found.group(1));
+        register(PercentEncoding.decode(found.group(1)));
+      }
+    }
+  }
+
+  /** Whether a free-form setting of this name holds a secret. */
+  public static boolean isSecretName(String name) {
+    return SECRET_NAME.matcher(name).matches();
+  }
+
+  public static String mask(String text) {
+    String masked = text;
+    for (Pattern secret : KNOWN.values()) {
+      masked = secret.matcher(masked).replaceAll(MASK);
+    }
+    return masked;
+  }
+}

@@ -1,0 +1,68 @@
+package io.chunjun.core.fit;
+
+import static java.util.stream.Collectors.joining;
+
+import io.chunjun.core.catalog.Column;
+import io.chunjun.core.error.Secrets;
+import io.chunjun.core.row.RowBatch;
+import io.chunjun.core.row.ValueText;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A row that a target cannot take, kept whole.
+ *
+ * @param offending the cells at fault; empty if the target did not say which
+ */
+public record Rejection(String table, List<Cell> offending, String cause, List<Cell> row) {
+  private static final int LONGEST_VALUE = 80;
+  private static final int LONGEST_ROW = 400;
+
+  /** A column's name and boxed value. */
+  public record Cell(String column, @Nullable Object value) {}
+
+  public static List<Cell> cells(List<Column> columns, RowBatch batch, int row) {
+    return IntStream.range(0, columns.size())
+        .mapToObj(i -> new Cell(columns.get(i).name(), batch.column(i).get(row)))
+        .toList();
+  }
+
+  /** A few lines for the terminal. */
+  public String describe() {
+    StringBuilder text = new StringBuilder("Table " + table + " cannot take a row.");
+    if (!offending.isEmpty()) {
+      text.append("\n  column: ")
+          .append(offending.stream().map(Cell::column).collect(joining(", ")));
+      text.append("\n  value:  ")
+          .append(offending.stream().map(cell -> show(cell.value)).collect(joining(", ")));
+    }
+    String cells =
+        row.stream().map(cell -> cell.column + "=" + show(cell.value)).collect(joining(", "));
+    text.append("\n  cause:  ").append(shorten(oneLine(cause), LONGEST_ROW));
+    return text.append("\n  row:    ").append(shorten(cells, LONGEST_ROW)).toString();
+  }
+
+  private static String show(@Nullable Object value) {
+    if (value == null) {
+      return "NULL";
+    }
+    if (value instanceof byte[] bytes) {
+      byte[] start = Arrays.copyOf(bytes, Math.min(bytes.length, LONGEST_VALUE));
+      return "x'" + shorten(ValueText.of(start), LONGEST_VALUE) + "'";
+    }
+    String text = oneLine(shorten(ValueText.of(value), LONGEST_VALUE));
+    return value instanceof String ? "'" + text + "'" : text;
+  }
+
+  private static String shorten(String text, int longest) {
+    // Masked first, or a cut could leave the start of a secret that no longer matches.
+    String masked = Secrets.mask(text);
+    return masked.length() <= longest ? masked : masked.substring(0, longest) + "...";
+  }
+
+  private static String oneLine(String text) {
+    return text.replace("\n", "\\n").replace("\t", "\\t");
+  }
+}

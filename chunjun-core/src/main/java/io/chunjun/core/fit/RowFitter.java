@@ -1,0 +1,131 @@
+package io.chunjun.core.fit;
+
+import static java.util.stream.Collectors.joining;
+
+import io.chunjun.core.catalog.Column;
+import io.chunjun.core.error.RefusedException;
+import io.chunjun.core.row.ColumnVector;
+import io.chunjun.core.row.RowBatch;
+import io.chunjun.core.type.Kind;
+import io.chunjun.core.type.Trait;
+import io.chunjun.core.type.ValueType;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Fits batches to a target's columns, by position. Every value comes out equal, in the kind of its
+ * target column, or its row is rejected: no database gets the chance to narrow it silently.
+ * Generated target columns are left out of the result. A decimal can keep its own carrier.
+ */
+public final class RowFitter {
+  private record Pair(int position, Column target, FastCheck check, Coercion coercion) {}
+
+  private final String table;
+  private final List<Column> sources;
+  private final List<Pair> pairs = new ArrayList<>();
+
+  /** The columns must have passed {@link #check}. */
+  public RowFitter(String table, List<Column> sources, List<Column> targets, FitPolicy policy) {
+    this.table = table;
+    this.sources = sources;
+    for (int i = 0; i < targets.size(); i++) {
+      Column source = sources.get(i);
+      Column target = targets.get(i);
+      if (!target.isGenerated()) {
+        Coercion coercion =
+            new Coercion(source.type(), target.type(), zoned(policy, source, target));
+        pairs.add(new Pair(i, target, FastCheck.between(source.type(), target.type()), coercion));
+      }
+    }
+  }
+
+  /** Refuses columns that cannot be paired, whatever their values. */
+  public static void check(
+      String table, List<Column> sources, List<Column> targets, FitPolicy policy) {
+    if (sources.size() != targets.size()) {
+      throw new RefusedException(
+          String.format(
+              "The reader gives %d columns (%s), but the writer has %d for table %s (%s). They pair"
+                  + " up by position: list the same number on both sides.",
+              sources.size(), names(sources), targets.size(), table, names(targets)));
+    }
+    for (int i = 0; i < targets.size(); i++) {
+      Column source = sources.get(i);
+      Column target = targets.get(i);
+      Kind from = source.type().kind();
+      Kind to = target.type().kind();
+      boolean crosses =
+          from.isTemporal() && to.isTemporal() && (from == Kind.INSTANT) != (to == Kind.INSTANT);
+      if (crosses && zoned(policy, source, target).zone() == null) {
+        throw new RefusedException(
+            String.format(
+                "Column %s (%s) goes into %s.%s (%s), and only one of them has a time zone. Set the"
+                    + " writer option timeZone to the zone of the wall-clock times.",
+                source.name(),
+                source.raw().declaration(),
+                table,
+                target.name(),
+                target.raw().declaration()));
+      }
+    }
+  }
+
+  /** The columns of a fitted batch. */
+  public List<Column> columns() {
+    return pairs.stream().map(Pair::target).toList();
+  }
+
+  public RowBatch fit(RowBatch batch) throws RowRejectedException {
+    List<ColumnVector> fitted = new ArrayList<>(pairs.size());
+    for (Pair pair : pairs) {
+      ColumnVector given = batch.column(pair.position);
+      ValueType type = pair.target.type();
+      boolean nullsFit = pair.target.nullable() || !given.hasNulls();
+      if (nullsFit && !given.hasSpecials() && pair.check.passes(given)) {
+        fitted.add(type.kind() == Kind.DECIMAL ? given : given.as(type));
+      } else {
+        fitted.add(coerce(batch, pair));
+      }
+    }
+    return batch.withColumns(fitted);
+  }
+
+  private ColumnVector coerce(RowBatch batch, Pair pair) throws RowRejectedException {
+    ColumnVector given = batch.column(pair.position);
+    ValueType type = pair.target.type();
+    boolean keepsSpecials = type.has(Trait.DYNAMIC) && type.kind() == given.type().kind();
+    ColumnVector fitted = new ColumnVector(type, batch.size(), given.heapSize());
+    for (int row = 0; row < batch.size(); row++) {
+      Object value = given.get(row);
+      if (value != null && keepsSpecials && !given.isPlain(row)) {
+        fitted.addSpecial(value);
+        continue;
+      }
+      try {
+        Object coerced = value == null ? null : pair.coercion.apply(value);
+        if (coerced == null && !pair.target.nullable() && !batch.retracts(row)) {
+          throw new MisfitException("the column is NOT NULL");
+        }
+        fitted.add(coerced);
+      } catch (MisfitException e) {
+        String cause = "it does not fit " + pair.target.raw().declaration() + ": " + e.getMessage();
+        throw new RowRejectedException(
+            new Rejection(
+                table,
+                List.of(new Rejection.Cell(pair.target.name(), value)),
+                cause,
+                Rejection.cells(sources, batch, row)));
+      }
+    }
+    return fitted;
+  }
+
+  /** Instants and wall-clock times meet in the job's zone, else in that of the instant's system. */
+  private static FitPolicy zoned(FitPolicy policy, Column source, Column target) {
+    return policy.orZone(source.type().kind() == Kind.INSTANT ? source.zone() : target.zone());
+  }
+
+  private static String names(List<Column> columns) {
+    return columns.stream().map(Column::name).collect(joining(", "));
+  }
+}

@@ -1,0 +1,47 @@
+package io.chunjun.core.flink;
+
+import io.chunjun.core.connector.SourceTable;
+import io.chunjun.core.connector.TargetTable;
+import io.chunjun.core.connector.WriterFactory;
+import io.chunjun.core.fit.FitPolicy;
+import io.chunjun.core.fit.RowFitter;
+import io.chunjun.core.plugin.Packed;
+import io.chunjun.core.row.Event;
+import java.util.List;
+import org.apache.flink.api.connector.sink2.Sink;
+import org.apache.flink.api.connector.sink2.SinkWriter;
+import org.apache.flink.api.connector.sink2.WriterInitContext;
+
+/** Turns a connector's "write a batch, commit" into a Flink sink. */
+public final class BatchSink implements Sink<Event> {
+  private static final long serialVersionUID = 1L;
+
+  private final List<TargetTable> targets;
+  private final FitPolicy policy;
+  private final Packed<WriterFactory> writers;
+
+  private BatchSink(List<TargetTable> targets, FitPolicy policy, WriterFactory writers) {
+    this.targets = List.copyOf(targets);
+    this.policy = policy;
+    this.writers = Packed.of(writers);
+  }
+
+  /** Refuses a source whose columns cannot be paired with its target's. */
+  public static BatchSink of(
+      List<SourceTable> sources,
+      List<TargetTable> targets,
+      FitPolicy policy,
+      WriterFactory writers) {
+    for (int i = 0; i < sources.size(); i++) {
+      RowFitter.check(
+          targets.get(i).label(), sources.get(i).columns(), targets.get(i).columns(), policy);
+    }
+    return new BatchSink(targets, policy, writers);
+  }
+
+  @Override
+  public SinkWriter<Event> createWriter(WriterInitContext context) {
+    return new LaneWriter(
+        targets, policy, writers.unpack().openWriter(), new TableCounters(context.metricGroup()));
+  }
+}

@@ -1,0 +1,26 @@
+package io.chunjun.core.flink;
+
+/** What is counted for each table. */
+public enum Count {
+  READ("numRead"),
+  /** The size of the rows read, in their batches. */
+  BYTES("byteRead"),
+  /** Rows that are committed. */
+  WRITTEN("numWrite"),
+  FILTERED("numFiltered"),
+  DIRTY("nErrors");
+
+  /** The metric group whose value is the table's position in the job. */
+  public static final String TABLE_GROUP = "table";
+
+  private final String metric;
+
+  Count(String metric) {
+    this.metric = metric;
+  }
+
+  /** The name of the Flink counter. */
+  public String metric() {
+    return metric;
+  }
+}

@@ -1,0 +1,83 @@
+package io.chunjun.core.flink;
+
+import io.chunjun.core.connector.ReaderFactory;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.apache.flink.api.connector.source.SplitEnumerator;
+import org.apache.flink.api.connector.source.SplitEnumeratorContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hands out splits, one to a reader at a time, and keeps open the view that they share.
+ *
+ * <p>Invariant: a split starts only when every split of a lower stage is committed. A reader asks
+ * for more after it has emitted its split's end, and the sink chained to it commits on that event.
+ */
+final class LaneEnumerator implements SplitEnumerator<LaneSplit, SplitSource.Pending> {
+  private final SplitEnumeratorContext<LaneSplit> context;
+  private final Supplier<ReaderFactory.SharedView> viewOpener;
+  private final Deque<LaneSplit> pending;
+  private final Map<Integer, LaneSplit> running = new HashMap<>();
+  private final Deque<Integer> idle = new ArrayDeque<>();
+  private ReaderFactory.SharedView view = Map::of;
+
+  LaneEnumerator(
+      SplitEnumeratorContext<LaneSplit> context,
+      List<LaneSplit> splits,
+      Supplier<ReaderFactory.SharedView> viewOpener) {
+    this.context = context;
+    this.pending = new ArrayDeque<>(splits);
+    this.viewOpener = viewOpener;
+  }
+
+  @Override
+  public void start() {
+    view = viewOpener.get();
+  }
+
+  @Override
+  public void handleSplitRequest(int reader, @Nullable String host) {
+    running.remove(reader);
+    idle.add(reader);
+    while (!idle.isEmpty() && (pending.isEmpty() || mayStart(pending.getFirst()))) {
+      int next = idle.removeFirst();
+      if (pending.isEmpty()) {
+        context.signalNoMoreSplits(next);
+      } else {
+        LaneSplit split = pending.removeFirst();
+        running.put(next, split);
+        context.assignSplit(split.seeing(view.tokens()), next);
+      }
+    }
+  }
+
+  @Override
+  public void addSplitsBack(List<LaneSplit> splits, int reader) {
+    running.remove(reader);
+    idle.remove(reader);
+    for (int i = splits.size() - 1; i >= 0; i--) {
+      pending.addFirst(splits.get(i));
+    }
+  }
+
+  @Override
+  public void addReader(int reader) {}
+
+  @Override
+  public SplitSource.Pending snapshotState(long checkpoint) {
+    return new SplitSource.Pending(List.copyOf(pending));
+  }
+
+  @Override
+  public void close() {
+    view.close();
+  }
+
+  private boolean mayStart(LaneSplit split) {
+    return running.values().stream().allMatch(other -> other.stage() >= split.stage());
+  }
+}

@@ -1,0 +1,69 @@
+package io.chunjun.core.flink;
+
+import io.chunjun.core.row.Event;
+import java.util.Map;
+import org.apache.flink.api.connector.source.SourceReaderContext;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.connector.base.source.reader.SingleThreadMultiplexSourceReaderBase;
+import org.apache.flink.connector.base.source.reader.SourceReaderOptions;
+
+/** One subtask of a {@link SplitSource}. It holds one split at a time, so lanes never mingle. */
+final class LaneReader
+    extends SingleThreadMultiplexSourceReaderBase<Event, Event, LaneSplit, LaneSplit> {
+  private final LaneFetcher<?> fetcher;
+
+  LaneReader(LaneFetcher<?> fetcher, SourceReaderContext context) {
+    this(fetcher, new TableCounters(context.metricGroup()), context);
+  }
+
+  private LaneReader(LaneFetcher<?> fetcher, TableCounters counters, SourceReaderContext context) {
+    super(
+        () -> fetcher,
+        (event, output, split) -> {
+          if (event instanceof Event.Rows rows) {
+            counters.add(split.lane().table(), Count.READ, rows.batch().size());
+            counters.add(split.lane().table(), Count.BYTES, rows.batch().byteSize());
+          }
+          output.collect(event);
+        },
+        // A batch can be one very large row, so only one waits.
+        new Configuration().set(SourceReaderOptions.ELEMENT_QUEUE_CAPACITY, 1),
+        context);
+    this.fetcher = fetcher;
+  }
+
+  @Override
+  public void start() {
+    requestIfIdle();
+  }
+
+  @Override
+  protected void onSplitFinished(Map<String, LaneSplit> finished) {
+    requestIfIdle();
+  }
+
+  @Override
+  protected LaneSplit initializedState(LaneSplit split) {
+    return split;
+  }
+
+  @Override
+  protected LaneSplit toSplitType(String id, LaneSplit state) {
+    return state;
+  }
+
+  @Override
+  public void close() throws Exception {
+    try {
+      fetcher.closeReader();
+    } finally {
+      super.close();
+    }
+  }
+
+  private void requestIfIdle() {
+    if (getNumberOfCurrentlyAssignedSplits() == 0) {
+      context.sendSplitRequest();
+    }
+  }
+}

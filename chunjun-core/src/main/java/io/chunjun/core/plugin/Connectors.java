@@ -1,0 +1,79 @@
+package io.chunjun.core.plugin;
+
+import io.chunjun.core.connector.Connector;
+import io.chunjun.core.connector.DatabaseAccess;
+import io.chunjun.core.error.RefusedException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.ServiceConfigurationError;
+import java.util.ServiceLoader;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** The installed connectors. A jar is opened only when a job may need it. */
+public final class Connectors {
+  private final List<Path> unopened;
+  private final List<Connector> loaded;
+
+  private Connectors(List<Path> jars, List<Connector> loaded) {
+    this.unopened = new ArrayList<>(jars);
+    this.loaded = new ArrayList<>(loaded);
+  }
+
+  public static Connectors of(Connector... connectors) {
+    return new Connectors(List.of(), List.of(connectors));
+  }
+
+  /** The connectors of the jars in a folder, each jar in its own class loader. */
+  public static Connectors in(Path folder) {
+    try (Stream<Path> files = Files.list(folder)) {
+      return new Connectors(
+          files.filter(file -> file.toString().endsWith(".jar")).sorted().toList(), List.of());
+    } catch (IOException e) {
+      throw new RefusedException("Cannot read the connectors folder " + folder + ".", e);
+    }
+  }
+
+  public List<Connector> all() {
+    while (!unopened.isEmpty()) {
+      open(unopened.remove(0));
+    }
+    return loaded.stream().sorted(Comparator.comparing(Connector::name)).toList();
+  }
+
+  /** Finds a connector by its name or an alias, in any letter case. */
+  public Optional<Connector> named(String name) {
+    String wanted = name.toLowerCase(Locale.ROOT);
+    return find(wanted, c -> c.name().equals(wanted) || c.aliases().contains(wanted));
+  }
+
+  /** Finds the connector that opens URLs of a scheme. */
+  public Optional<DatabaseAccess> forScheme(String scheme) {
+    return find(scheme, c -> c.databases().filter(d -> d.schemes().contains(scheme)).isPresent())
+        .flatMap(Connector::databases);
+  }
+
+  private Optional<Connector> find(String hint, Predicate<Connector> wanted) {
+    // A jar is usually named after its connector, so the others can stay closed.
+    unopened.sort(Comparator.comparing(jar -> !jar.getFileName().toString().contains(hint)));
+    while (loaded.stream().noneMatch(wanted) && !unopened.isEmpty()) {
+      open(unopened.remove(0));
+    }
+    return loaded.stream().filter(wanted).findFirst();
+  }
+
+  private void open(Path jar) {
+    try {
+      ServiceLoader.load(Connector.class, PluginClassLoader.of(jar)).forEach(loaded::add);
+    } catch (ServiceConfigurationError | LinkageError e) {
+      throw new RefusedException(
+          "Cannot load the connector jar " + jar + ": " + e + ". Rebuild or remove it.", e);
+    }
+  }
+}

@@ -1,0 +1,119 @@
+package io.chunjun.core.row;
+
+import io.chunjun.core.catalog.Column;
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import org.apache.flink.types.RowKind;
+
+/**
+ * Rows of one schema, stored by column. A reader adds one cell to each column and ends the row,
+ * until the batch is full. Once emitted, a batch does not change.
+ */
+public final class RowBatch implements Serializable {
+  /** A batch takes rows until it has this many bytes, so one large row is a batch by itself. */
+  public static final int FULL_AT_BYTES = 1 << 20;
+
+  private static final long serialVersionUID = 1L;
+  private static final int FIRST_ROWS = 64;
+
+  private final ColumnVector[] columns;
+
+  /** Rows beyond its length are inserts, so a bulk copy stores no kinds. */
+  private byte[] kinds = new byte[0];
+
+  private int size;
+
+  private RowBatch(ColumnVector[] columns) {
+    this.columns = columns;
+  }
+
+  public static RowBatch of(List<Column> columns) {
+    return new RowBatch(
+        columns.stream()
+            .map(column -> new ColumnVector(column.type(), FIRST_ROWS, 0))
+            .toArray(ColumnVector[]::new));
+  }
+
+  /** An empty batch of the same columns, with room for about as much as this one holds. */
+  public RowBatch next() {
+    ColumnVector[] empty = new ColumnVector[columns.length];
+    for (int i = 0; i < empty.length; i++) {
+      int bytes = Math.min(columns[i].heapSize(), FULL_AT_BYTES);
+      empty[i] = new ColumnVector(columns[i].type(), size + size / 16, bytes + bytes / 8);
+    }
+    return new RowBatch(empty);
+  }
+
+  /** The same rows with other columns, each of which has a cell for every row. */
+  public RowBatch withColumns(List<ColumnVector> replaced) {
+    RowBatch batch = new RowBatch(replaced.toArray(ColumnVector[]::new));
+    batch.kinds = kinds;
+    batch.size = size;
+    return batch;
+  }
+
+  /** A copy of some of the rows, as inserts. */
+  public RowBatch only(BitSet rows) {
+    RowBatch copy = next();
+    rows.stream().forEach(row -> copy.addRow(this, row));
+    return copy;
+  }
+
+  /** Adds the rows of a batch with the same columns, as inserts. */
+  public void addAll(RowBatch other) {
+    for (int row = 0; row < other.size; row++) {
+      addRow(other, row);
+    }
+  }
+
+  public ColumnVector column(int index) {
+    return columns[index];
+  }
+
+  public int width() {
+    return columns.length;
+  }
+
+  public int size() {
+    return size;
+  }
+
+  public void endRow() {
+    size++;
+  }
+
+  public void endRow(RowKind kind) {
+    if (size >= kinds.length) {
+      kinds = Arrays.copyOf(kinds, 2 * size + FIRST_ROWS);
+    }
+    kinds[size++] = kind.toByteValue();
+  }
+
+  /** Whether the row takes an earlier one away, rather than adding or changing one. */
+  public boolean retracts(int row) {
+    return row < kinds.length
+        && (kinds[row] == RowKind.DELETE.toByteValue()
+            || kinds[row] == RowKind.UPDATE_BEFORE.toByteValue());
+  }
+
+  public boolean isFull() {
+    return byteSize() >= FULL_AT_BYTES;
+  }
+
+  public long byteSize() {
+    long bytes = 0;
+    for (ColumnVector column : columns) {
+      bytes += column.byteSize();
+    }
+    return bytes;
+  }
+
+  private void addRow(RowBatch other, int row) {
+    for (int i = 0; i < columns.length; i++) {
+      columns[i].addFrom(other.columns[i], row);
+    }
+    endRow();
+  }
+}

@@ -1,0 +1,23 @@
+package io.chunjun.core.type;
+
+/** A way in which a column holds more, or less, than its kind and size suggest. */
+public enum Trait {
+  /** Holds NaN and the infinities. */
+  NON_FINITE,
+  /** Holds dates that are on no calendar, such as 0000-00-00 and 2024-00-15. */
+  ZERO_DATES,
+  /** A time that can also count days and months. */
+  CALENDAR_UNITS,
+  /** Holds a value of any other kind too. */
+  DYNAMIC,
+  /** Cannot hold the character U+0000. */
+  NO_NUL,
+  /** Its size counts UTF-8 bytes rather than characters. */
+  SIZE_IN_BYTES,
+  /** Fills a shorter value up to its size. */
+  PADS,
+  /** Drops trailing spaces. */
+  TRIMS,
+  /** A value is any number of the labels, joined by commas. */
+  LABEL_SET
+}
