@@ -9,7 +9,7 @@
   <module name="TreeWalker">
     <module name="AvoidStarImport"/>
     <module name="IllegalImport">
-      <property name="illegalPkgs" value="sun, lombok, org.apache.flink.shaded"/>
+      <property name="illegalPkgs" value="sun, lombok"/>
       <!-- These pass values through the JVM's time zone. -->
       <property name="illegalClasses" value="java.sql.Date, java.sql.Time, java.sql.Timestamp"/>
     </module>

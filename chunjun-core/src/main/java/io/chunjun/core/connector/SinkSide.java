@@ -20,6 +20,11 @@ public interface SinkSide extends AutoCloseable {
   /** Runs once, after the last row is committed. */
   default void finish() {}
 
+  /** Whether the rows go to standard output. */
+  default boolean printsRows() {
+    return false;
+  }
+
   @Override
   default void close() {}
 

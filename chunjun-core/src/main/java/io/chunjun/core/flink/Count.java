@@ -8,7 +8,9 @@ public enum Count {
   /** Rows that are committed. */
   WRITTEN("numWrite"),
   FILTERED("numFiltered"),
-  DIRTY("nErrors");
+  DIRTY("nErrors"),
+  /** Milliseconds from the start of each split to its commit. */
+  MILLIS("readDuration");
 
   /** The metric group whose value is the table's position in the job. */
   public static final String TABLE_GROUP = "table";

@@ -2,6 +2,7 @@ package io.chunjun.core.flink;
 
 import io.chunjun.core.row.Event;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.connector.base.source.reader.SingleThreadMultiplexSourceReaderBase;
@@ -11,6 +12,8 @@ import org.apache.flink.connector.base.source.reader.SourceReaderOptions;
 final class LaneReader
     extends SingleThreadMultiplexSourceReaderBase<Event, Event, LaneSplit, LaneSplit> {
   private final LaneFetcher<?> fetcher;
+  private final TableCounters counters;
+  private long splitStartNanos;
 
   LaneReader(LaneFetcher<?> fetcher, SourceReaderContext context) {
     this(fetcher, new TableCounters(context.metricGroup()), context);
@@ -30,6 +33,7 @@ final class LaneReader
         new Configuration().set(SourceReaderOptions.ELEMENT_QUEUE_CAPACITY, 1),
         context);
     this.fetcher = fetcher;
+    this.counters = counters;
   }
 
   @Override
@@ -39,11 +43,14 @@ final class LaneReader
 
   @Override
   protected void onSplitFinished(Map<String, LaneSplit> finished) {
+    long millis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - splitStartNanos);
+    finished.values().forEach(split -> counters.add(split.lane().table(), Count.MILLIS, millis));
     requestIfIdle();
   }
 
   @Override
   protected LaneSplit initializedState(LaneSplit split) {
+    splitStartNanos = System.nanoTime();
     return split;
   }
 

@@ -28,12 +28,14 @@ public final class JdbcSource implements SourceSide {
   private final List<Scan> scans;
   private final Options options;
   private final JobContext context;
+  private final List<SourceTable> tables;
 
   private JdbcSource(Sessions sessions, List<Scan> scans, Options options, JobContext context) {
     this.sessions = sessions;
     this.scans = scans;
     this.options = options;
     this.context = context;
+    this.tables = new ArrayList<>(scans.stream().map(Scan::asSource).toList());
   }
 
   /** What a job file's reader names. */
@@ -60,7 +62,7 @@ public final class JdbcSource implements SourceSide {
 
   @Override
   public List<SourceTable> tables() {
-    return scans.stream().map(Scan::asSource).toList();
+    return List.copyOf(tables);
   }
 
   @Override
@@ -72,7 +74,7 @@ public final class JdbcSource implements SourceSide {
     for (int table = 0; table < scans.size(); table++) {
       Scan scan = scans.get(table);
       int endpoint = endpoints.indexOf(scan.endpoint());
-      for (String sql : queries(scan, parallelism, orders.get(table))) {
+      for (String sql : queries(table, parallelism, orders.get(table))) {
         splits.add(Split.of(table, new JdbcReader.Query(table, endpoint, sql)));
         splitsAt[endpoint]++;
       }
@@ -98,13 +100,15 @@ public final class JdbcSource implements SourceSide {
     sessions.close();
   }
 
-  private List<String> queries(Scan scan, int parallelism, ReadOrder order) {
+  private List<String> queries(int table, int parallelism, ReadOrder order) {
+    Scan scan = scans.get(table);
+    Splitter splitter = new Splitter(sessions.of(scan.endpoint()), scan, options, context);
     try {
-      List<String> conditions =
-          order.unsplit()
-              ? List.of()
-              : new Splitter(sessions.of(scan.endpoint()), scan, options, context)
-                  .conditions(parallelism);
+      List<String> conditions = order.unsplit() ? List.of() : splitter.conditions(parallelism);
+      if (splitter.knownRows() >= 0) {
+        tables.set(
+            table, new SourceTable(scan.label(), scan.shape().columns(), splitter.knownRows()));
+      }
       return conditions.isEmpty()
           ? List.of(scan.query(null))
           : conditions.stream().map(scan::query).toList();

@@ -4,23 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.chunjun.core.catalog.Column;
 import io.chunjun.core.error.JobFailedException;
+import io.chunjun.core.fit.TimePattern;
 import io.chunjun.core.fit.TimeText;
 import io.chunjun.core.row.ColumnVector;
 import io.chunjun.core.row.RowBatch;
 import io.chunjun.core.row.ValueText;
 import java.io.Serializable;
-import java.text.ParsePosition;
-import java.text.SimpleDateFormat;
-import java.time.Duration;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
-import java.util.GregorianCalendar;
 import java.util.List;
-import java.util.Locale;
-import java.util.TimeZone;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -64,63 +57,30 @@ record Shape(List<Column> fetched, List<Output> outputs) implements Serializable
       implements Output {
     @Override
     public ColumnVector of(RowBatch fetched) {
-      SimpleDateFormat wallClock = pattern(format, ZoneOffset.UTC);
-      SimpleDateFormat zoned = pattern(format, zone);
-      SimpleDateFormat parser = parseFormat == null ? null : pattern(parseFormat, ZoneOffset.UTC);
+      TimePattern output = new TimePattern(format, zone);
+      Function<String, Optional<Object>> parser =
+          parseFormat == null ? TimeText::parse : new TimePattern(parseFormat, zone)::parse;
       ColumnVector vector = new ColumnVector(column.type(), fetched.size(), 0);
       for (int row = 0; row < fetched.size(); row++) {
         Object value = fetched.column(position).get(row);
         if (value == null) {
           vector.addNull();
-          continue;
+        } else {
+          boolean isText = value instanceof String || value instanceof Long;
+          Optional<Object> time = isText ? parser.apply(value.toString()) : Optional.of(value);
+          vector.add(time.flatMap(output::show).orElseThrow(() -> noTime(value)));
         }
-        Object time =
-            value instanceof String || value instanceof Long
-                ? parse(value.toString(), parser)
-                : value;
-        vector.add((time instanceof Instant ? zoned : wallClock).format(millis(time)));
       }
       return vector;
     }
 
-    @SuppressWarnings("JavaUtilDate") // Jobs' patterns are SimpleDateFormat's.
-    private Object parse(String text, @Nullable SimpleDateFormat parser) {
-      if (parser == null) {
-        return TimeText.parse(text).orElse(text);
-      }
-      ParsePosition end = new ParsePosition(0);
-      java.util.Date parsed = parser.parse(text, end);
-      return parsed == null || end.getIndex() < text.length()
-          ? text
-          : LocalDateTime.ofInstant(parsed.toInstant(), ZoneOffset.UTC);
-    }
-
-    private long millis(Object time) {
-      if (time instanceof Instant instant) {
-        return instant.toEpochMilli();
-      } else if (time instanceof LocalDateTime wallClock) {
-        return wallClock.toInstant(ZoneOffset.UTC).toEpochMilli();
-      } else if (time instanceof LocalDate date) {
-        return millis(date.atStartOfDay());
-      } else if (time instanceof Duration clock && !clock.isNegative() && clock.toDays() == 0) {
-        return clock.toMillis();
-      }
-      throw new JobFailedException(
+    private JobFailedException noTime(Object value) {
+      return new JobFailedException(
           "Column "
               + column.name()
               + " has the value '"
-              + ValueText.of(time)
+              + ValueText.of(value)
               + "', which is no time that format can show. Correct the row or parseFormat.");
-    }
-
-    @SuppressWarnings("JavaUtilDate")
-    private static SimpleDateFormat pattern(String pattern, ZoneId zone) {
-      GregorianCalendar calendar = new GregorianCalendar(TimeZone.getTimeZone(zone), Locale.ROOT);
-      calendar.setGregorianChange(new java.util.Date(Long.MIN_VALUE));
-      SimpleDateFormat format = new SimpleDateFormat(pattern, Locale.ENGLISH);
-      format.setCalendar(calendar);
-      format.setLenient(false);
-      return format;
     }
   }
 

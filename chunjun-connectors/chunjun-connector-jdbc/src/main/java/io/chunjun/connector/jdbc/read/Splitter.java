@@ -54,6 +54,7 @@ final class Splitter {
   private final Scan scan;
   private final Options options;
   private final JobContext context;
+  private long knownRows = -1;
 
   Splitter(Session session, Scan scan, Options options, JobContext context) {
     this.session = session;
@@ -79,6 +80,7 @@ final class Splitter {
           IntStream.range(0, parallelism).mapToObj(i -> remainder + " = " + i).toList());
     }
     long rows = rows();
+    knownRows = rows;
     long size = size(rows, parallelism, key.isEmpty() || isIndexed(key));
     if (rows <= size) {
       return List.of();
@@ -92,6 +94,11 @@ final class Splitter {
             ? boundaries.evenlySpaced(rows, size)
             : Optional.empty();
     return ranges.between(even.isPresent() ? even.get() : boundaries.walked(size));
+  }
+
+  /** The rows that planning counted or estimated; negative if it had no need to. */
+  long knownRows() {
+    return knownRows;
   }
 
   /** The columns to cut by; none if there are no safe ones. */

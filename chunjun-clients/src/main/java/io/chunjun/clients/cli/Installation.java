@@ -1,0 +1,48 @@
+package io.chunjun.clients.cli;
+
+import io.chunjun.clients.terminal.LogFile;
+import io.chunjun.clients.terminal.Terminal;
+import io.chunjun.core.plugin.Connectors;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * What the commands need from the process around them.
+ *
+ * @param state the folder for logs and other local state
+ */
+public record Installation(
+    Connectors connectors,
+    Terminal terminal,
+    Map<String, String> environment,
+    Path state,
+    LogFile log) {
+
+  public static Installation of(
+      Path connectorsFolder, Terminal terminal, Map<String, String> environment) {
+    Path state = stateFolder(environment);
+    return new Installation(
+        Connectors.in(connectorsFolder),
+        terminal,
+        environment,
+        state,
+        new LogFile(state.resolve("logs")));
+  }
+
+  /** An environment variable, unless it is missing or empty. */
+  public Optional<String> variable(String name) {
+    return variable(environment, name);
+  }
+
+  private static Optional<String> variable(Map<String, String> environment, String name) {
+    return Optional.ofNullable(environment.get(name)).filter(value -> !value.isEmpty());
+  }
+
+  private static Path stateFolder(Map<String, String> environment) {
+    String home = variable(environment, "HOME").orElseGet(() -> System.getProperty("user.home"));
+    String xdg = variable(environment, "XDG_STATE_HOME").orElse(home + "/.local/state");
+    return Path.of(variable(environment, "CHUNJUN_STATE_DIR").orElse(xdg + "/chunjun"))
+        .toAbsolutePath();
+  }
+}

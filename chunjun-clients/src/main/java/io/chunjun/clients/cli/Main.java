@@ -1,0 +1,166 @@
+package io.chunjun.clients.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.chunjun.clients.cluster.LocalCluster;
+import io.chunjun.clients.terminal.Terminal;
+import io.chunjun.core.error.RefusedException;
+import io.chunjun.core.error.Secrets;
+import io.chunjun.core.error.Suggestions;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.ServiceLoader;
+import java.util.function.Supplier;
+import java.util.logging.Level;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The {@code chunjun} command. */
+@Command(
+    name = "chunjun",
+    description = "Copies data between databases, exactly and at bulk-load speed.",
+    synopsisSubcommandLabel = "COMMAND",
+    footer = "%nExit codes: 0 done, 1 failed while running, 2 refused before anything was written.")
+public final class Main {
+  @CommandLine.Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Show this help.")
+  boolean help;
+
+  @CommandLine.Option(
+      names = {"-V", "--version"},
+      versionHelp = true,
+      description = "Show the version.")
+  boolean version;
+
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    PrintStream out = new PrintStream(new FileOutputStream(FileDescriptor.out), false, UTF_8);
+    PrintStream err = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
+    System.setOut(out);
+    Terminal terminal =
+        Boolean.getBoolean("chunjun.terminal")
+            ? Terminal.interactive(out, err)
+            : Terminal.plain(out, err);
+    Installation installation =
+        Installation.of(
+            Path.of(System.getProperty("chunjun.connectors", "connectors")),
+            terminal,
+            System.getenv());
+    installation
+        .log()
+        .install(installation.variable("CHUNJUN_VERBOSE").isPresent() ? Level.INFO : Level.WARNING);
+    Thread.setDefaultUncaughtExceptionHandler((thread, e) -> installation.log().record(e));
+    // Drivers and Flink can leave threads behind that would keep the process alive.
+    System.exit(execute(installation, arguments));
+  }
+
+  /** Runs a command line and returns its exit code. */
+  public static int execute(Installation installation, String... arguments) {
+    Terminal terminal = installation.terminal();
+    Stream.of(arguments).forEach(Secrets::registerInUrl);
+    try {
+      if (Stream.of(arguments).anyMatch(argument -> argument.indexOf('\uFFFD') >= 0)) {
+        throw new RefusedException(
+            "An argument is not text in this locale's encoding. Set LC_ALL to a UTF-8 locale.");
+      }
+      return dispatch(installation, commandLine(arguments).parseArgs(arguments));
+    } catch (ParameterException e) {
+      terminal.tell("error: " + usageError(e));
+      return Subcommand.REFUSED;
+    } catch (RefusedException e) {
+      terminal.tell("error: " + e.getMessage());
+      return Subcommand.REFUSED;
+    } catch (RuntimeException | Error e) {
+      terminal.tell("error: " + Failures.describe(e));
+      Failures.log(installation, e);
+      return Subcommand.FAILED;
+    }
+  }
+
+  private static CommandLine commandLine(String... arguments) {
+    Map<String, Supplier<Subcommand>> builtIn = new LinkedHashMap<>();
+    builtIn.put("sync", SyncCommand::new);
+    builtIn.put("run", RunCommand::new);
+    builtIn.put("check", CheckCommand::new);
+    builtIn.put("init", InitCommand::new);
+    builtIn.put("connectors", ConnectorsCommand::new);
+    CommandLine line = new CommandLine(new Main());
+    // Reading a command's annotations takes time that a short job would feel.
+    Supplier<Subcommand> named = arguments.length == 0 ? null : builtIn.get(arguments[0]);
+    if (named != null) {
+      line.addSubcommand(named.get());
+    } else {
+      ServiceLoader.load(Subcommand.class).forEach(line::addSubcommand);
+      builtIn.values().forEach(command -> line.addSubcommand(command.get()));
+    }
+    return line.setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setUsageHelpWidth(100)
+        .setUsageHelpLongOptionsMaxWidth(32);
+  }
+
+  private static int dispatch(Installation installation, ParseResult parsed) {
+    ParseResult last = parsed.hasSubcommand() ? parsed.subcommand() : parsed;
+
+    if (parsed.isVersionHelpRequested()) {
+      installation
+          .terminal()
+          .print(
+              "chunjun "
+                  + Main.class.getPackage().getImplementationVersion()
+                  + " on Flink "
+                  + LocalCluster.flinkVersion());
+    } else if (parsed.isUsageHelpRequested() || last.isUsageHelpRequested()) {
+      installation.terminal().print(usage(last));
+    } else if (last.commandSpec().userObject() instanceof Subcommand command) {
+      return command.execute(installation);
+    } else {
+      installation.terminal().tell(usage(last));
+      return Subcommand.REFUSED;
+    }
+    return Subcommand.DONE;
+  }
+
+  private static String usage(ParseResult command) {
+    return command
+        .commandSpec()
+        .commandLine()
+        .getUsageMessage(CommandLine.Help.Ansi.OFF)
+        .stripTrailing();
+  }
+
+  /** An unexpected argument is never quoted whole: it may be a password, or half of one. */
+  private static String usageError(ParameterException e) {
+    CommandLine.Model.CommandSpec command = e.getCommandLine().getCommandSpec();
+    String message = e.getMessage();
+    if (e instanceof UnmatchedArgumentException unmatched && !unmatched.getUnmatched().isEmpty()) {
+      String word = unmatched.getUnmatched().get(0).split("=", 2)[0];
+      if (unmatched.isUnknownOption()) {
+        message =
+            "There is no option "
+                + word
+                + ". "
+                + Suggestions.offer(word, command.optionsMap().keySet());
+      } else if (command.parent() == null) {
+        message =
+            "There is no such command. " + Suggestions.offer(word, command.subcommands().keySet());
+      } else {
+        message = "There are too many arguments. Put quotes around a value that has spaces.";
+      }
+    }
+    return message + "\nSee \"" + command.qualifiedName() + " --help\".";
+  }
+}

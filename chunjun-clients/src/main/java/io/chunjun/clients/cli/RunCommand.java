@@ -1,0 +1,31 @@
+package io.chunjun.clients.cli;
+
+import io.chunjun.clients.job.Job;
+import io.chunjun.clients.job.JobFile;
+import io.chunjun.clients.run.JobRunner;
+import java.nio.file.Path;
+import picocli.CommandLine;
+
+@CommandLine.Command(name = "run", description = "Run a ChunJun or DataX job file.")
+final class RunCommand implements Subcommand {
+  @CommandLine.Parameters(paramLabel = "JOB", description = "The job's JSON file.")
+  Path file = Path.of("");
+
+  @CommandLine.Mixin ParameterFlags parameters = new ParameterFlags();
+  @CommandLine.Mixin RunFlags flags = new RunFlags();
+
+  @Override
+  public int execute(Installation installation) {
+    return flags.supervise(
+        installation,
+        run -> {
+          Job job = JobFile.read(file, parameters.values, installation.connectors());
+          job.notes().forEach(run::note);
+          if (job.dryRun()) {
+            JobRunner.check(job, run);
+          } else {
+            JobRunner.run(job, flags.parallelismOr(job.parallelism()), run);
+          }
+        });
+  }
+}

@@ -1,0 +1,158 @@
+package io.chunjun.clients.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.chunjun.clients.job.Variables;
+import io.chunjun.clients.run.Run;
+import io.chunjun.clients.sync.DatabaseSync;
+import io.chunjun.clients.sync.DatabaseUrl;
+import io.chunjun.clients.sync.IfExists;
+import io.chunjun.clients.sync.TypeChoices;
+import io.chunjun.core.connector.Database;
+import io.chunjun.core.connector.JobContext;
+import io.chunjun.core.error.RefusedException;
+import io.chunjun.core.error.Secrets;
+import io.chunjun.core.fit.FitPolicy;
+import io.chunjun.core.option.Findings;
+import io.chunjun.core.option.OptionType;
+import io.chunjun.core.option.Options;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+
+@CommandLine.Command(
+    name = "sync",
+    description = "Copy a whole database, creating the tables that are missing.",
+    sortOptions = false,
+    footer = "%nA password can also come from CHUNJUN_SOURCE_PASSWORD or CHUNJUN_TARGET_PASSWORD.")
+final class SyncCommand implements Subcommand {
+  /** More would load a production source harder than anyone expects of a default. */
+  private static final int MOST_BY_DEFAULT = 4;
+
+  @CommandLine.Parameters(
+      index = "0",
+      paramLabel = "SOURCE",
+      description = "SCHEME://user:password@host:port/database, SCHEME:path or a JDBC URL.")
+  String source = "";
+
+  @CommandLine.Parameters(
+      index = "1",
+      paramLabel = "TARGET",
+      description = "The same, for the copy.")
+  String target = "";
+
+  @CommandLine.Option(
+      names = "--tables",
+      split = ",",
+      paramLabel = "NAME",
+      description = "Only these tables; * stands for any text.")
+  List<String> tables = new ArrayList<>();
+
+  @CommandLine.Option(
+      names = "--if-exists",
+      paramLabel = "POLICY",
+      description = "For a table that has rows: fail (default), append, upsert or replace.")
+  String ifExists = "fail";
+
+  @CommandLine.Option(
+      names = "--column-type",
+      paramLabel = "TABLE.COLUMN=TYPE",
+      description = "Create this column with this type.")
+  Map<String, String> columnTypes = new LinkedHashMap<>();
+
+  @CommandLine.Option(
+      names = "--map-type",
+      paramLabel = "SOURCE_TYPE=TYPE",
+      description = "Create the columns of a source type with this type.")
+  Map<String, String> mappedTypes = new LinkedHashMap<>();
+
+  @CommandLine.Option(
+      names = "--source-option",
+      paramLabel = "KEY=VALUE",
+      description = "A reader option, such as splitSize=50000.")
+  Map<String, String> sourceOptions = new LinkedHashMap<>();
+
+  @CommandLine.Option(
+      names = "--target-option",
+      paramLabel = "KEY=VALUE",
+      description = "A writer option, such as zeroDateAsNull=true.")
+  Map<String, String> targetOptions = new LinkedHashMap<>();
+
+  @CommandLine.Option(
+      names = "--source-password-file",
+      paramLabel = "FILE",
+      description = "A file whose first line is the source's password.")
+  @Nullable Path sourcePasswordFile;
+
+  @CommandLine.Option(
+      names = "--target-password-file",
+      paramLabel = "FILE",
+      description = "The same, for the target.")
+  @Nullable Path targetPasswordFile;
+
+  @CommandLine.Mixin ParameterFlags parameters = new ParameterFlags();
+  @CommandLine.Mixin RunFlags flags = new RunFlags();
+
+  @Override
+  public int execute(Installation installation) {
+    return flags.supervise(installation, run -> sync(installation, run));
+  }
+
+  private void sync(Installation installation, Run run) {
+    DatabaseUrl from = url(installation, "SOURCE", source, sourcePasswordFile);
+    DatabaseUrl to = url(installation, "TARGET", target, targetPasswordFile);
+    Findings findings = new Findings();
+    Options reading =
+        from.access().sourceOptions().parse(sourceOptions, "--source-option", findings);
+    Options writing = to.access().targetOptions().parse(targetOptions, "--target-option", findings);
+    Optional<IfExists> policy =
+        OptionType.choice(IfExists.class).parse(ifExists, "--if-exists", findings);
+    findings.refuseIfAny();
+    int parallelism =
+        flags.parallelismOr(Math.min(MOST_BY_DEFAULT, Runtime.getRuntime().availableProcessors()));
+    run.startCluster(parallelism);
+    JobContext context = run.context(parallelism, null);
+    DatabaseSync.Request request =
+        new DatabaseSync.Request(
+            tables,
+            policy.orElseThrow(),
+            new TypeChoices(columnTypes, mappedTypes),
+            FitPolicy.from(writing, null));
+    try (Database sourceDatabase = from.access().openSource(from.address(), reading, context);
+        Database targetDatabase = to.access().openTarget(to.address(), writing, context)) {
+      new DatabaseSync(sourceDatabase, targetDatabase, request, run, context).run();
+    }
+  }
+
+  private DatabaseUrl url(
+      Installation installation, String role, String text, @Nullable Path passwordFile) {
+    Optional<String> password =
+        passwordFile == null
+            ? installation.variable("CHUNJUN_" + role + "_PASSWORD")
+            : Optional.of(firstLine(passwordFile));
+    password.ifPresent(Secrets::register);
+    return DatabaseUrl.parse(
+        role,
+        text,
+        value -> Variables.inText(value, role, parameters.values),
+        password.orElse(null),
+        installation.connectors());
+  }
+
+  private static String firstLine(Path file) {
+    try (BufferedReader lines = Files.newBufferedReader(file)) {
+      return requireNonNullElse(lines.readLine(), "").replaceFirst("^\uFEFF", "");
+    } catch (IOException e) {
+      throw new RefusedException(
+          "Cannot read the password file " + file + " as UTF-8 text (" + e + ").", e);
+    }
+  }
+}

@@ -1,0 +1,37 @@
+package io.chunjun.clients.cluster;
+
+import io.chunjun.core.flink.Count;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.LongSupplier;
+
+/** The live counts of a job, by table. Any thread may use it. */
+public final class Tally {
+  private record Key(int table, Count count) {}
+
+  private final Map<Key, List<LongSupplier>> counters = new ConcurrentHashMap<>();
+
+  /** Adds one subtask's counter. */
+  public void watch(int table, Count count, LongSupplier counter) {
+    counters
+        .computeIfAbsent(new Key(table, count), absent -> new CopyOnWriteArrayList<>())
+        .add(counter);
+  }
+
+  public long of(int table, Count count) {
+    return sum(counters.getOrDefault(new Key(table, count), List.of()));
+  }
+
+  public long total(Count count) {
+    return counters.entrySet().stream()
+        .filter(entry -> entry.getKey().count == count)
+        .mapToLong(entry -> sum(entry.getValue()))
+        .sum();
+  }
+
+  private static long sum(List<LongSupplier> subtasks) {
+    return subtasks.stream().mapToLong(LongSupplier::getAsLong).sum();
+  }
+}

@@ -1,0 +1,28 @@
+package io.chunjun.clients.job;
+
+import io.chunjun.core.connector.Connector;
+import io.chunjun.core.option.Options;
+import java.time.ZoneId;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A checked job file.
+ *
+ * @param readers the job's number of reader channels
+ * @param parallelism how many reader and writer pairs it asks for
+ * @param dryRun whether to stop after the checks against the databases
+ */
+public record Job(
+    String name,
+    Side reader,
+    Side writer,
+    int readers,
+    int parallelism,
+    @Nullable ZoneId zone,
+    boolean dryRun,
+    List<String> notes) {
+
+  /** A reader or writer. */
+  public record Side(Connector connector, Options options) {}
+}

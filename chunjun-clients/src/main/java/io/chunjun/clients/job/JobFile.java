@@ -1,0 +1,189 @@
+package io.chunjun.clients.job;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import io.chunjun.core.connector.Connector;
+import io.chunjun.core.error.RefusedException;
+import io.chunjun.core.option.Findings;
+import io.chunjun.core.option.Option;
+import io.chunjun.core.option.Options;
+import io.chunjun.core.plugin.Connectors;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Reads a ChunJun or DataX job file and checks all that can be checked without a network. */
+public final class JobFile {
+  private static final int MOST_MEBIBYTES = 16;
+  private static final int MOST_PROBLEMS_SHOWN = 20;
+
+  private final Path file;
+  private final JsonTree tree;
+  private final Connectors connectors;
+  private final Findings findings = new Findings();
+
+  private JobFile(Path file, JsonTree tree, Connectors connectors) {
+    this.file = file;
+    this.tree = tree;
+    this.connectors = connectors;
+  }
+
+  /** Refuses a job with all its problems, each with its line and path. */
+  public static Job read(Path file, List<String> parameters, Connectors connectors) {
+    String name = file.toString();
+    if (name.matches("(?i).*\\.(sql|ya?ml)")) {
+      throw new RefusedException(
+          name + ": this version runs JSON jobs only. \"chunjun init\" writes one.");
+    }
+    JsonTree tree = JsonTree.parse(Variables.substitute(text(file), name, parameters), name);
+    return new JobFile(file, tree, connectors).job();
+  }
+
+  private static String text(Path file) {
+    int mostBytes = MOST_MEBIBYTES << 20;
+    try (InputStream in = Files.newInputStream(file)) {
+      byte[] bytes = in.readNBytes(mostBytes + 1);
+      if (bytes.length > mostBytes) {
+        throw new RefusedException(
+            file + ": is over " + MOST_MEBIBYTES + " MiB, which no job file is.");
+      }
+      return UTF_8
+          .newDecoder()
+          .decode(ByteBuffer.wrap(bytes))
+          .toString()
+          .replaceFirst("^\uFEFF", "");
+    } catch (CharacterCodingException e) {
+      throw new RefusedException(file + ": is not UTF-8 text. Save it as UTF-8.", e);
+    } catch (NoSuchFileException e) {
+      throw new RefusedException(file + ": there is no such file.", e);
+    } catch (IOException e) {
+      throw new RefusedException(file + ": cannot be read (" + e + ").", e);
+    }
+  }
+
+  private Job job() {
+    Map<?, ?> root = (Map<?, ?>) tree.root();
+    if (root.containsKey("steps") || root.containsKey("configuration")) {
+      throw new RefusedException(
+          file + ": is a DataWorks job. This version runs ChunJun and DataX jobs.");
+    }
+    Options top = Settings.FILE.parse(root, "", findings);
+    Optional<Options> job = top.find(Settings.JOB);
+    Optional<Options> content = job.flatMap(this::onlyContent);
+    Optional<Job.Side> reader =
+        content.flatMap(c -> c.find(Settings.READER)).flatMap(side -> side(Role.READER, side));
+    Optional<Job.Side> writer =
+        content.flatMap(c -> c.find(Settings.WRITER)).flatMap(side -> side(Role.WRITER, side));
+    Optional<Options> setting = job.flatMap(j -> j.find(Settings.SETTING));
+    setting.flatMap(s -> s.find(Settings.ERROR_LIMIT)).ifPresent(this::checkErrorLimit);
+    Optional<Options> speed = speed(job, setting);
+    refuseIfAny();
+    int readers = channels(speed, Settings.READER_CHANNEL);
+    int writers = channels(speed, Settings.WRITER_CHANNEL);
+    if (readers != writers) {
+      findings.note(
+          speed.orElseThrow().path(),
+          "each reader has its own writer, so there are "
+              + Math.min(readers, writers)
+              + " of each.");
+    }
+    return new Job(
+        String.valueOf(file.getFileName()),
+        reader.orElseThrow(),
+        writer.orElseThrow(),
+        readers,
+        Math.min(readers, writers),
+        top.find(Settings.COMMON)
+            .flatMap(c -> c.find(Settings.COLUMN))
+            .flatMap(c -> c.find(Settings.TIME_ZONE))
+            .orElse(null),
+        setting.map(s -> s.get(Settings.DRY_RUN)).orElse(false),
+        findings.notes().stream().map(Findings.Finding::toString).toList());
+  }
+
+  private Optional<Options> onlyContent(Options job) {
+    List<Options> content = job.list(Settings.CONTENT);
+    if (content.size() != 1 && job.isSet(Settings.CONTENT)) {
+      findings.problem(
+          job.path(Settings.CONTENT),
+          "has " + content.size() + " entries, and a job has one. Give each its own file.");
+    }
+    return content.stream().findFirst();
+  }
+
+  private Optional<Job.Side> side(Role role, Options side) {
+    Optional<String> name = side.find(Settings.PLUGIN);
+    Optional<Connector> found = name.flatMap(plugin -> role.find(connectors, plugin));
+    if (found.isEmpty()) {
+      name.ifPresent(
+          plugin -> findings.problem(side.path(Settings.PLUGIN), role.unknown(connectors, plugin)));
+      return Optional.empty();
+    }
+    Connector connector = found.get();
+    Object parameter = side.get(Settings.PARAMETER);
+    if (side.isSet(Settings.SEMANTIC) && parameter instanceof Map<?, ?> members) {
+      Map<Object, Object> merged = new LinkedHashMap<>(members);
+      merged.putIfAbsent(Settings.SEMANTIC.key(), side.get(Settings.SEMANTIC));
+      parameter = merged;
+    }
+    int earlierProblems = findings.problemCount();
+    Options options =
+        role.options(connector).parse(parameter, side.path(Settings.PARAMETER), findings);
+    if (findings.problemCount() == earlierProblems && role == Role.READER) {
+      connector.checkReader(options, findings);
+    } else if (findings.problemCount() == earlierProblems) {
+      connector.checkWriter(options, findings);
+    }
+    return Optional.of(new Job.Side(connector, options));
+  }
+
+  private void checkErrorLimit(Options limit) {
+    boolean allowsSome =
+        limit.find(Settings.ERROR_PERCENTAGE).filter(share -> share.signum() != 0).isPresent();
+    if (allowsSome && !limit.isSet(Settings.ERROR_RECORDS)) {
+      findings.problem(
+          limit.path(Settings.ERROR_PERCENTAGE),
+          "is not supported. " + Settings.ERROR_RECORDS.reason());
+    }
+  }
+
+  private Optional<Options> speed(Optional<Options> job, Optional<Options> setting) {
+    Optional<Options> inside = setting.flatMap(s -> s.find(Settings.SPEED));
+    Optional<Options> beside = job.flatMap(j -> j.find(Settings.SPEED));
+    if (inside.isPresent() && beside.isPresent()) {
+      findings.problem(
+          beside.get().path(), "is also in " + inside.get().path() + ". Keep one of the two.");
+    }
+    return inside.or(() -> beside);
+  }
+
+  private static int channels(Optional<Options> speed, Option<Long> side) {
+    return speed
+        .map(s -> s.find(side).filter(count -> count > 0).orElse(s.get(Settings.CHANNEL)))
+        .orElse(1L)
+        .intValue();
+  }
+
+  private void refuseIfAny() {
+    int count = findings.problemCount();
+    if (count > 0) {
+      throw new RefusedException(
+          findings.problems().stream()
+                  .limit(MOST_PROBLEMS_SHOWN)
+                  .map(problem -> file + ":" + tree.lineOf(problem.path()) + ": " + problem)
+                  .collect(joining("\n"))
+              + (count > MOST_PROBLEMS_SHOWN
+                  ? "\nThere are " + (count - MOST_PROBLEMS_SHOWN) + " more problems."
+                  : ""));
+    }
+  }
+}

@@ -1,0 +1,42 @@
+package io.chunjun.clients.job;
+
+import io.chunjun.core.connector.Connector;
+import io.chunjun.core.error.Suggestions;
+import io.chunjun.core.option.OptionSet;
+import io.chunjun.core.plugin.Connectors;
+import java.util.List;
+import java.util.Optional;
+
+/** The two ends of a job, and how job files name a connector at each. */
+public enum Role {
+  READER("reader", "source"),
+  WRITER("writer", "sink");
+
+  private final String suffix;
+  private final String otherSuffix;
+
+  Role(String suffix, String otherSuffix) {
+    this.suffix = suffix;
+    this.otherSuffix = otherSuffix;
+  }
+
+  public String pluginName(Connector connector) {
+    return connector.name() + suffix;
+  }
+
+  public OptionSet options(Connector connector) {
+    return this == READER ? connector.readerOptions() : connector.writerOptions();
+  }
+
+  /** The connector of a name, with or without this end's suffix. */
+  public Optional<Connector> find(Connectors connectors, String name) {
+    return connectors.named(
+        name.strip().replaceFirst("(?i)(" + suffix + "|" + otherSuffix + ")$", ""));
+  }
+
+  /** What to say of a name that {@link #find} does not know. */
+  public String unknown(Connectors connectors, String name) {
+    List<String> names = connectors.all().stream().map(this::pluginName).toList();
+    return "there is no " + suffix + " \"" + name + "\". " + Suggestions.offer(name, names);
+  }
+}

@@ -1,0 +1,175 @@
+package io.chunjun.clients.job;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import io.chunjun.core.error.RefusedException;
+import io.chunjun.core.error.Secrets;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/**
+ * Puts the values of {@code ${name}} and {@code $name} into a job's text. A value arrives unchanged
+ * and cannot leave the JSON string that it lands in; comments are left alone.
+ */
+public final class Variables {
+  private static final Pattern REFERENCE = Pattern.compile("\\$(?:\\{(\\w+|enc:[^}\"]*)}|(\\w+))");
+  private static final Pattern BRACED = Pattern.compile("\\$\\{(\\w+)}");
+  private static final Pattern TOKEN =
+      Pattern.compile(
+          "(?s)(?<comment>//[^\\n]*+|#[^\\n]*+|/\\*.*?(?:\\*/|\\z))"
+              + "|(?<string>\"(?:[^\"\\\\]++|\\\\.)*+\"?|'(?:[^'\\\\]++|\\\\.)*+'?)"
+              + "|(?<reference>\\$\\{\\w+}|\\$\\w+)|(?<word>\\w++)|(?<colon>:)");
+
+  private final String text;
+  private final String file;
+  private final Map<String, String> values;
+  private final Map<String, String> problems = new LinkedHashMap<>();
+
+  private Variables(String text, String file, Map<String, String> values) {
+    this.text = text;
+    this.file = file;
+    this.values = values;
+  }
+
+  /** Refuses a text that uses a variable without a value. */
+  static String substitute(String text, String file, List<String> parameters) {
+    Set<String> used =
+        REFERENCE
+            .matcher(text)
+            .results()
+            .map(r -> requireNonNullElse(r.group(1), r.group(2)))
+            .collect(Collectors.toSet());
+    return new Variables(text, file, Parameters.parse(parameters, used::contains)).substitute();
+  }
+
+  /** Fills in the {@code ${name}}s of a command-line argument. */
+  public static String inText(String text, String what, List<String> parameters) {
+    Map<String, String> values =
+        Parameters.parse(parameters, name -> text.contains("${" + name + "}"));
+    return BRACED
+        .matcher(text)
+        .replaceAll(
+            found -> {
+              String value = values.get(found.group(1));
+              if (value == null) {
+                throw new RefusedException(
+                    what
+                        + ": the variable "
+                        + found.group(1)
+                        + " has no value. Pass it with -p, or write %24 for a dollar sign in a"
+                        + " password.");
+              }
+              return Matcher.quoteReplacement(value);
+            });
+  }
+
+  private String substitute() {
+    StringBuilder result = new StringBuilder();
+    Matcher token = TOKEN.matcher(text);
+    String last = "";
+    String key = "";
+    int copied = 0;
+    while (token.find()) {
+      result.append(text, copied, token.start());
+      copied = token.end();
+      if (token.group("string") != null) {
+        result.append(inString(token.group(), token.start(), key));
+      } else if (token.group("reference") != null) {
+        result.append(asValue(token.group().replaceAll("\\W", ""), token.start()));
+      } else {
+        result.append(token.group());
+      }
+      if (token.group("colon") != null) {
+        key = last.replaceAll("[\"']", "");
+      } else if (token.group("comment") == null) {
+        last = token.group();
+      }
+    }
+    if (!problems.isEmpty()) {
+      throw new RefusedException(String.join("\n", problems.values()));
+    }
+    return result.append(text, copied, text.length()).toString();
+  }
+
+  private String inString(String literal, int offset, String key) {
+    boolean secret = Secrets.isSecretName(key);
+    return REFERENCE
+        .matcher(literal)
+        .replaceAll(
+            found -> {
+              boolean bare = found.group(1) == null;
+              String name = bare ? found.group(2) : found.group(1);
+              // A dollar sign inside a password is part of it.
+              boolean isText =
+                  bare && secret && found.end() - found.start() != literal.length() - 2;
+              String value = isText ? null : values.get(name);
+              if (value != null) {
+                return Matcher.quoteReplacement(escaped(value));
+              }
+              if (name.startsWith("enc:")) {
+                problem(
+                    "enc:",
+                    offset,
+                    "encrypted passwords are not supported. Write ${password} and pass it with"
+                        + " -p.");
+              } else if (!bare
+                  || (!secret
+                      && !key.equals("jdbcUrl")
+                      && looksLikeVariable(literal, found.start(), found.end()))) {
+                missing(name, offset + found.start());
+              }
+              return Matcher.quoteReplacement(found.group());
+            });
+  }
+
+  /** Not so $1, v$session and $body$, which are SQL. */
+  private static boolean looksLikeVariable(String literal, int start, int end) {
+    char before = literal.charAt(start - 1);
+    return !Character.isDigit(literal.charAt(start + 1))
+        && !Character.isLetterOrDigit(before)
+        && before != '$'
+        && !literal.startsWith("$", end);
+  }
+
+  /** Outside a string, JSON values stay JSON and anything else becomes a string. */
+  private String asValue(String name, int offset) {
+    String value = values.get(name);
+    if (value == null) {
+      missing(name, offset);
+      return "null";
+    }
+    return JsonTree.isListOfValues(value) ? value : '"' + escaped(value) + '"';
+  }
+
+  private void missing(String name, int offset) {
+    problem(
+        name,
+        offset,
+        "the variable "
+            + name
+            + " has no value. Pass -p "
+            + name
+            + "=VALUE, or write \\u0024 for a plain dollar sign.");
+  }
+
+  private void problem(String subject, int offset, String message) {
+    problems.computeIfAbsent(
+        subject,
+        absent ->
+            file
+                + ":"
+                + (1 + text.substring(0, offset).chars().filter(c -> c == '\n').count())
+                + ": "
+                + message);
+  }
+
+  private static String escaped(String value) {
+    return new String(JsonStringEncoder.getInstance().quoteAsString(value)).replace("'", "\\u0027");
+  }
+}

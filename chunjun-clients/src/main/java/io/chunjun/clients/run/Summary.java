@@ -1,0 +1,63 @@
+package io.chunjun.clients.run;
+
+import io.chunjun.clients.terminal.Figures;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The closing lines of a run. */
+public final class Summary {
+  private static final int MOST_TABLES = 50;
+
+  private Summary() {}
+
+  public static String ofSuccess(Outcome outcome) {
+    List<String> lines = new ArrayList<>();
+    List<Outcome.OfTable> tables = outcome.tables();
+    if (tables.size() > 1 && tables.size() <= MOST_TABLES) {
+      int width = tables.stream().mapToInt(table -> table.source().length()).max().orElse(1);
+      for (Outcome.OfTable table : tables) {
+        lines.add(
+            "  "
+                + table.source()
+                + " ".repeat(width - table.source().length())
+                + String.format("%14s", Figures.count(table.counts().written())));
+      }
+    }
+    lines.addAll(omissions(outcome));
+    Outcome.Counts total = outcome.total();
+    lines.add(
+        String.format(
+            "Copied %s in %s: %s read, %s written, %s filtered, %s dirty (%s).",
+            Figures.count(tables.size(), "table"),
+            Figures.duration(outcome.time()),
+            Figures.count(total.read(), "row"),
+            Figures.count(total.written()),
+            Figures.count(total.filtered()),
+            Figures.count(total.dirty()),
+            Figures.rate(total.read(), outcome.time())));
+    return String.join("\n", lines);
+  }
+
+  public static String ofFailure(Outcome outcome) {
+    long written = outcome.total().written();
+    String kept =
+        written == 0
+            ? "No row was committed."
+            : "The target keeps the " + Figures.count(written, "row") + " already committed.";
+    // Until the load is complete the list would be partial, and would bury the error.
+    boolean loaded = written > 0 && outcome.total().read() == written + outcome.total().filtered();
+    List<String> lines = new ArrayList<>(loaded ? omissions(outcome) : List.of());
+    lines.add("Failed after " + Figures.duration(outcome.time()) + ". " + kept);
+    return String.join("\n", lines);
+  }
+
+  private static List<String> omissions(Outcome outcome) {
+    return outcome.omissions().isEmpty()
+        ? List.of()
+        : Stream.concat(
+                Stream.of("Not carried over:"),
+                outcome.omissions().stream().map(what -> "  " + what))
+            .toList();
+  }
+}

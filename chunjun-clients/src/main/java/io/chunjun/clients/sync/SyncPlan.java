@@ -1,0 +1,148 @@
+package io.chunjun.clients.sync;
+
+import static java.util.stream.Collectors.joining;
+
+import io.chunjun.core.catalog.Catalog;
+import io.chunjun.core.catalog.ForeignKey;
+import io.chunjun.core.catalog.Table;
+import io.chunjun.core.catalog.TableName;
+import io.chunjun.core.catalog.Unfinished;
+import io.chunjun.core.connector.JobContext;
+import io.chunjun.core.error.RefusedException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * What a sync will do to each table. Making it reads both catalogs, refuses what cannot work, and
+ * changes nothing.
+ *
+ * @param models the source's tables, without the foreign keys that cannot be carried over
+ * @param existing the target's tables that are there already, by the name of their model
+ * @param marks what an earlier sync left unfinished in those
+ */
+record SyncPlan(List<Table> models, Map<String, Table> existing, Map<String, Unfinished> marks) {
+  private static final int MOST_NAMED = 8;
+
+  static SyncPlan of(Catalog source, Catalog target, List<String> selection, JobContext context) {
+    if (source.identity().equals(target.identity())) {
+      throw new RefusedException(
+          "SOURCE and TARGET are the same database. Name another as the target.");
+    }
+    List<String> names = TableSelection.select(selection, source.tableNames());
+    if (names.isEmpty()) {
+      throw new RefusedException(
+          "The source has no table that this user can see. Check the database in its URL.");
+    }
+    Map<String, Table> described = new LinkedHashMap<>();
+    Map<String, Table> existing = new LinkedHashMap<>();
+    for (String name : names) {
+      described.put(
+          name,
+          source
+              .describe(name)
+              .orElseThrow(
+                  () ->
+                      new RefusedException(
+                          "The source's table " + name + " has just been dropped.")));
+      target.describe(name).ifPresent(table -> existing.put(name, table));
+    }
+    checkExisting(existing);
+    List<Table> models =
+        described.values().stream()
+            .map(table -> withUsableForeignKeys(table, described, target, context))
+            .toList();
+    Map<String, Unfinished> marks = new HashMap<>(target.unfinished());
+    marks.keySet().retainAll(existing.keySet());
+    return new SyncPlan(models, existing, marks);
+  }
+
+  List<Table> missing() {
+    return models.stream().filter(model -> !existing.containsKey(model.name().name())).toList();
+  }
+
+  /** The tables to empty first. Refuses rows that the policy does not allow for. */
+  List<Table> toClear(Catalog target, IfExists policy) {
+    if (policy == IfExists.APPEND || policy == IfExists.UPSERT) {
+      return List.of();
+    }
+    List<Table> filled = existing.values().stream().filter(target::hasRows).toList();
+    if (filled.isEmpty()) {
+      return List.of();
+    }
+    if (policy == IfExists.FAIL) {
+      throw new RefusedException(
+          "The target has rows in "
+              + list(filled.stream().map(Table::name).toList())
+              + "."
+              + (marks.isEmpty() ? "" : " An earlier sync did not finish.")
+              + "\nSay what to do with them: --if-exists append, upsert or replace.");
+    }
+    Set<TableName> inside = existing.values().stream().map(Table::name).collect(Collectors.toSet());
+    for (Table table : existing.values()) {
+      List<TableName> outside =
+          target.referrers(table).stream().filter(name -> !inside.contains(name)).toList();
+      if (!outside.isEmpty()) {
+        throw new RefusedException(
+            "Table "
+                + table.name()
+                + " cannot be replaced: foreign keys point to it from "
+                + list(outside)
+                + ", outside this sync. Include those, or use --if-exists upsert.");
+      }
+    }
+    return List.copyOf(existing.values());
+  }
+
+  private static void checkExisting(Map<String, Table> existing) {
+    Set<TableName> seen = new HashSet<>();
+    for (Table table : existing.values()) {
+      if (table.view()) {
+        throw new RefusedException(
+            "The target has a view named "
+                + table.name()
+                + ". Rename it, or leave the table out with --tables.");
+      }
+      if (!seen.add(table.name())) {
+        throw new RefusedException(
+            "Two source tables would share the target's "
+                + table.name()
+                + ", as it ignores letter case. Leave one out with --tables.");
+      }
+    }
+  }
+
+  private static Table withUsableForeignKeys(
+      Table table, Map<String, Table> copied, Catalog target, JobContext context) {
+    List<ForeignKey> usable = new ArrayList<>();
+    for (ForeignKey key : table.foreignKeys()) {
+      String name = key.parent().name();
+      Optional<Table> parent =
+          key.parent().schema() == null
+              ? Optional.ofNullable(copied.get(name)).or(() -> target.describe(name))
+              : Optional.empty();
+      String what = table.name() + ": foreign key " + key.name() + ", as " + key.parent();
+      if (parent.isEmpty()) {
+        context.omit(what + " is not copied");
+      } else if (parent.get().keys().stream()
+          .noneMatch(
+              index -> Set.copyOf(index.columns()).equals(Set.copyOf(key.parentColumns())))) {
+        context.omit(what + " has no unique key on " + String.join(", ", key.parentColumns()));
+      } else {
+        usable.add(key);
+      }
+    }
+    return table.withForeignKeys(usable);
+  }
+
+  private static String list(List<TableName> names) {
+    String more = names.size() > MOST_NAMED ? " and " + (names.size() - MOST_NAMED) + " more" : "";
+    return names.stream().limit(MOST_NAMED).map(TableName::toString).collect(joining(", ")) + more;
+  }
+}

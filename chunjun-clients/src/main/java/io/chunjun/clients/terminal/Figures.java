@@ -1,0 +1,31 @@
+package io.chunjun.clients.terminal;
+
+import java.time.Duration;
+import java.util.Locale;
+
+/** Counts, sizes and durations as the terminal shows them. */
+public final class Figures {
+  private Figures() {}
+
+  public static String count(long number) {
+    return String.format(Locale.ROOT, "%,d", number);
+  }
+
+  /** A count with its noun, such as "1 row" or "2 rows". */
+  public static String count(long number, String noun) {
+    return count(number) + " " + noun + (number == 1 ? "" : "s");
+  }
+
+  public static String duration(Duration time) {
+    if (time.toHours() > 0) {
+      return time.toHours() + " h " + time.toMinutesPart() + " min";
+    }
+    return time.toMinutes() > 0
+        ? time.toMinutes() + " min " + time.toSecondsPart() + " s"
+        : String.format(Locale.ROOT, "%.1f s", time.toMillis() / 1000.0);
+  }
+
+  public static String rate(long rows, Duration time) {
+    return count(rows * 1000 / Math.max(1, time.toMillis())) + " rows/s";
+  }
+}

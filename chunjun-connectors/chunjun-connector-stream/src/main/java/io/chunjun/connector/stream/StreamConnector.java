@@ -1,0 +1,53 @@
+package io.chunjun.connector.stream;
+
+import io.chunjun.core.catalog.RawTypeConverter;
+import io.chunjun.core.connector.Connector;
+import io.chunjun.core.connector.JobContext;
+import io.chunjun.core.connector.SinkSide;
+import io.chunjun.core.connector.SourceSide;
+import io.chunjun.core.option.Findings;
+import io.chunjun.core.option.OptionSet;
+import io.chunjun.core.option.Options;
+
+/** Generated rows in, printed rows out: for trying a job, and for tests. */
+public final class StreamConnector implements Connector {
+  @Override
+  public String name() {
+    return "stream";
+  }
+
+  @Override
+  public String summary() {
+    return "Generates rows, or prints them";
+  }
+
+  @Override
+  public RawTypeConverter types() {
+    return new StreamTypes();
+  }
+
+  @Override
+  public OptionSet readerOptions() {
+    return StreamSource.OPTIONS;
+  }
+
+  @Override
+  public OptionSet writerOptions() {
+    return StreamSink.OPTIONS;
+  }
+
+  @Override
+  public void checkReader(Options options, Findings findings) {
+    StreamSource.fields(options, null, findings);
+  }
+
+  @Override
+  public SourceSide openSource(Options options, JobContext context) {
+    return new StreamSource(options, context);
+  }
+
+  @Override
+  public SinkSide openSink(Options options, JobContext context) {
+    return new StreamSink(options);
+  }
+}
