@@ -7,7 +7,7 @@ import java.util.List;
  * A reference to another table. The parent has no schema if it is in the default one.
  *
  * @param onDelete the action in standard SQL, such as {@code NO ACTION} or {@code SET NULL}
- * @param nativeClause what follows the actions on the same engine, such as {@code DEFERRABLE}
+ * @param nativeClause what the same engine needs besides, such as {@code DEFERRABLE}
  */
 public record ForeignKey(
     String name,

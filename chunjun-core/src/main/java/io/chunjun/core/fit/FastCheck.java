@@ -88,6 +88,11 @@ interface FastCheck {
 
   private static FastCheck text(ValueType source, ValueType target) {
     if (!target.labels().isEmpty()) {
+      boolean sameLabels =
+          source.labels().equals(target.labels()) && source.traits().equals(target.traits());
+      return sameLabels ? ALWAYS : NEVER;
+    }
+    if (target.has(Trait.UNIQUE_KEYS) && !source.has(Trait.UNIQUE_KEYS)) {
       return NEVER;
     }
     boolean checkNul = target.has(Trait.NO_NUL) && !source.has(Trait.NO_NUL);

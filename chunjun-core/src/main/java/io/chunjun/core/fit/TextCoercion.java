@@ -3,10 +3,15 @@ package io.chunjun.core.fit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamReadFeature;
 import io.chunjun.core.row.ValueText;
 import io.chunjun.core.type.Kind;
 import io.chunjun.core.type.Trait;
 import io.chunjun.core.type.ValueType;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -28,6 +33,17 @@ final class TextCoercion {
           "(\\p{XDigit}{8})-?(\\p{XDigit}{4})-?(\\p{XDigit}{4})-?(\\p{XDigit}{4})-?(\\p{XDigit}{12})");
   private static final Pattern BIT_DIGITS = Pattern.compile("[01]*");
   private static final int UUID_BYTES = 16;
+  private static final JsonFactory JSON =
+      JsonFactory.builder()
+          .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+          .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
+          .streamReadConstraints(
+              StreamReadConstraints.builder()
+                  .maxNumberLength(Integer.MAX_VALUE)
+                  .maxNameLength(Integer.MAX_VALUE)
+                  .maxNestingDepth(Integer.MAX_VALUE)
+                  .build())
+          .build();
 
   private TextCoercion() {}
 
@@ -75,6 +91,9 @@ final class TextCoercion {
       String unit = target.has(Trait.SIZE_IN_BYTES) ? " bytes" : " characters";
       throw new MisfitException("its " + length + unit + " are too many");
     }
+    if (target.has(Trait.UNIQUE_KEYS)) {
+      checkUniqueKeys(text);
+    }
     boolean losesSpaces =
         target.has(Trait.TRIMS) || (target.has(Trait.PADS) && length < target.size());
     if (losesSpaces && text.endsWith(" ") && !source.has(Trait.PADS)) {
@@ -90,6 +109,19 @@ final class TextCoercion {
     }
     if (!target.labels().containsAll(members) || Set.copyOf(members).size() < members.size()) {
       throw new MisfitException("it is not among the column's labels");
+    }
+  }
+
+  private static void checkUniqueKeys(String json) throws MisfitException {
+    try (JsonParser parser = JSON.createParser(json)) {
+      parser.nextToken();
+      parser.skipChildren();
+    } catch (IOException e) {
+      boolean repeats = String.valueOf(e.getMessage()).startsWith("Duplicate");
+      throw new MisfitException(
+          repeats
+              ? "an object repeats a name, and only one member would be kept"
+              : "it is not valid JSON");
     }
   }
 

@@ -19,5 +19,7 @@ public enum Trait {
   /** Drops trailing spaces. */
   TRIMS,
   /** A value is any number of the labels, joined by commas. */
-  LABEL_SET
+  LABEL_SET,
+  /** JSON whose objects keep only one member of each name. */
+  UNIQUE_KEYS
 }

@@ -7,6 +7,7 @@ import io.chunjun.core.row.RowBatch;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** How a database gives up its rows. The defaults use a plain JDBC result set. */
@@ -53,13 +54,16 @@ public abstract class Reading {
     return false;
   }
 
-  /** The SQL behind a view. Only a database that shares snapshots is asked to split a view. */
-  public String viewText(Table view) throws SQLException {
-    return "";
+  /** The SQL behind a view, or nothing if its rows can lie outside a shared snapshot. */
+  public Optional<String> viewText(Table view) throws SQLException {
+    return Optional.of("");
   }
 
-  /** Takes a snapshot that lasts as long as this connection, and returns its token. */
-  public String exportSnapshot() throws SQLException {
+  /**
+   * Takes a snapshot of these FROM items that lasts as long as this connection, and returns its
+   * token.
+   */
+  public String exportSnapshot(List<String> fromItems) throws SQLException {
     throw new UnsupportedOperationException("no shared snapshots");
   }
 

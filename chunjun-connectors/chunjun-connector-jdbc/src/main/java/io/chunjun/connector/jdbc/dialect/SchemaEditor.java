@@ -283,7 +283,7 @@ public abstract class SchemaEditor {
   }
 
   /** Some engines name indexes within a table and others within a schema, so names can clash. */
-  private String freeIndexName(Table model, String wanted) throws SQLException {
+  protected final String freeIndexName(Table model, String wanted) throws SQLException {
     String name = shortened(wanted, "");
     for (int attempt = 1; !isFreeIndexName(model, name); attempt++) {
       name = shortened(model.name().name() + "_" + wanted, attempt == 1 ? "" : "_" + attempt);

@@ -16,13 +16,13 @@ import java.util.Map;
 /**
  * What every reader of a job needs.
  *
- * @param sharing the positions of the endpoints whose splits read one snapshot
+ * @param sharing for the position of each endpoint whose splits read one snapshot, their FROM items
  * @param labels one for each table, as are the shapes
  */
 record JdbcReaders(
     Dialect dialect,
     List<Endpoint> endpoints,
-    List<Integer> sharing,
+    Map<Integer, List<String>> sharing,
     List<String> labels,
     List<Shape> shapes)
     implements ReaderFactory<JdbcReader.Query> {
@@ -35,11 +35,12 @@ record JdbcReaders(
   @Override
   public SharedView openSharedView() {
     Snapshots snapshots = new Snapshots(new HashMap<>(), new ArrayList<>());
-    for (int endpoint : sharing) {
+    for (Map.Entry<Integer, List<String>> shared : sharing.entrySet()) {
+      int endpoint = shared.getKey();
       try {
         Session session = Session.open(dialect, endpoints.get(endpoint), Purpose.READ);
         snapshots.holders.add(session);
-        snapshots.tokens.put("" + endpoint, session.reading().exportSnapshot());
+        snapshots.tokens.put("" + endpoint, session.reading().exportSnapshot(shared.getValue()));
       } catch (SQLException e) {
         snapshots.close();
         throw SqlErrors.failure("Cannot take a snapshot of " + endpoints.get(endpoint), e);

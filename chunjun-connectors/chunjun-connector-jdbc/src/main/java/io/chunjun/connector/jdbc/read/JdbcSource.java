@@ -18,8 +18,9 @@ import io.chunjun.core.option.Options;
 import io.chunjun.core.row.Event;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Map;
 import org.apache.flink.api.connector.source.Source;
 
 /** The reading half of a JDBC job. */
@@ -79,12 +80,13 @@ public final class JdbcSource implements SourceSide {
         splitsAt[endpoint]++;
       }
     }
-    List<Integer> sharing =
-        IntStream.range(0, endpoints.size())
-            .filter(
-                i -> splitsAt[i] > 1 && sessions.of(endpoints.get(i)).reading().sharesSnapshots())
-            .boxed()
-            .toList();
+    Map<Integer, List<String>> sharing = new HashMap<>();
+    for (Scan scan : scans) {
+      int endpoint = endpoints.indexOf(scan.endpoint());
+      if (splitsAt[endpoint] > 1 && sessions.of(scan.endpoint()).reading().sharesSnapshots()) {
+        sharing.computeIfAbsent(endpoint, absent -> new ArrayList<>()).add(scan.fromItem());
+      }
+    }
     sessions.close();
     List<String> labels = scans.stream().map(Scan::label).toList();
     List<Shape> shapes = scans.stream().map(Scan::shape).toList();

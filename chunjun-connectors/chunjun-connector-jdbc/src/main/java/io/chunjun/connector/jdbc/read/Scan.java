@@ -41,6 +41,10 @@ record Scan(
         + (order == null ? "" : " ORDER BY " + order + "\n");
   }
 
+  String fromItem() {
+    return items.isEmpty() ? "(" + from + "\n) q" : from;
+  }
+
   String select(String what, @Nullable String condition) {
     return select(what, from, filter, condition);
   }

@@ -106,7 +106,8 @@ final class ScanPlanner {
 
   private boolean isRepeatable(Table table) {
     try {
-      return !table.view() || !UNREPEATABLE.matcher(reading.viewText(table)).find();
+      return !table.view()
+          || reading.viewText(table).filter(UNREPEATABLE.asPredicate().negate()).isPresent();
     } catch (SQLException e) {
       throw SqlErrors.refusal("Cannot read the definition of " + table.name(), e);
     }

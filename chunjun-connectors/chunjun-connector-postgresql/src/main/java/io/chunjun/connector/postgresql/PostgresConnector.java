@@ -1,0 +1,60 @@
+package io.chunjun.connector.postgresql;
+
+import io.chunjun.connector.jdbc.JdbcConnector;
+import io.chunjun.connector.jdbc.dialect.Dialect;
+import io.chunjun.core.catalog.RawTypeConverter;
+import io.chunjun.core.option.Option;
+import io.chunjun.core.option.OptionSet;
+import io.chunjun.core.option.OptionType;
+import io.chunjun.core.option.Options;
+import java.util.List;
+
+/** PostgreSQL, read and written through COPY. */
+public final class PostgresConnector extends JdbcConnector {
+  static final Option<Boolean> ALLOW_ROW_SECURITY =
+      Option.of(
+              "allowRowSecurity",
+              OptionType.BOOLEAN,
+              "Read a table even if row security policies hide some of its rows.")
+          .withDefault(false);
+
+  @Override
+  public String name() {
+    return PostgresTypes.ENGINE;
+  }
+
+  @Override
+  public List<String> aliases() {
+    return List.of("postgres", "adbpostgresql");
+  }
+
+  @Override
+  public String summary() {
+    return "PostgreSQL, through binary COPY";
+  }
+
+  @Override
+  public List<String> schemes() {
+    return List.of("postgresql", "postgres");
+  }
+
+  @Override
+  public RawTypeConverter types() {
+    return new PostgresTypes();
+  }
+
+  @Override
+  protected Dialect dialect(Options options) {
+    return new PostgresDialect(options.get(ALLOW_ROW_SECURITY));
+  }
+
+  @Override
+  protected String exampleUrl() {
+    return "jdbc:postgresql://localhost:5432/shop";
+  }
+
+  @Override
+  protected OptionSet ownReaderOptions() {
+    return OptionSet.of(ALLOW_ROW_SECURITY);
+  }
+}

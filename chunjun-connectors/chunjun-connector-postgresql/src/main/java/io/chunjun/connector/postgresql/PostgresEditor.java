@@ -1,0 +1,296 @@
+package io.chunjun.connector.postgresql;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import io.chunjun.connector.jdbc.dialect.SchemaEditor;
+import io.chunjun.connector.jdbc.dialect.SqlErrors;
+import io.chunjun.connector.jdbc.dialect.Syntax;
+import io.chunjun.core.catalog.Column;
+import io.chunjun.core.catalog.ColumnDefault;
+import io.chunjun.core.catalog.ColumnDetails;
+import io.chunjun.core.catalog.ForeignKey;
+import io.chunjun.core.catalog.Index;
+import io.chunjun.core.catalog.NewTable;
+import io.chunjun.core.catalog.Table;
+import io.chunjun.core.connector.JobContext;
+import io.chunjun.core.error.JobFailedException;
+import io.chunjun.core.type.Kind;
+import io.chunjun.core.type.Trait;
+import io.chunjun.core.type.ValueType;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** PostgreSQL's DDL. */
+final class PostgresEditor extends SchemaEditor {
+  /** In bytes. The server would cut a longer name silently. */
+  static final int LONGEST_NAME = 63;
+
+  static final String CREATE_SCHEMA = "CREATE SCHEMA ";
+
+  /** A B-tree entry has room for this many characters of four bytes. */
+  private static final int LONGEST_INDEXED_TEXT = 670;
+
+  private static final Set<String> EXISTS_ALREADY = Set.of("42710", "42P07");
+  private static final String NO_SUCH_ROUTINE = "42883";
+  private static final String NO_SUCH_TABLE = "42P01";
+  private static final Set<String> IDENTITY_TYPES =
+      Set.of("smallint", "integer", "int", "bigint", "int2", "int4", "int8");
+
+  private final PostgresSession session;
+  private final Syntax syntax;
+  private final JobContext context;
+
+  PostgresEditor(PostgresSession session, JobContext context) {
+    super(session, new PostgresTypes(), context);
+    this.session = session;
+    this.syntax = session.syntax();
+    this.context = context;
+  }
+
+  @Override
+  public boolean isNative(Table model) {
+    return model.engine().equals(PostgresTypes.ENGINE);
+  }
+
+  @Override
+  public void create(NewTable table) throws SQLException {
+    try {
+      super.create(table);
+    } catch (SQLException e) {
+      if (!SqlErrors.state(e).equals(NO_SUCH_ROUTINE)
+          || table.model().columns().stream().noneMatch(Column::isGenerated)) {
+        throw e;
+      }
+      // A formula calls a routine, and those are not copied.
+      super.create(new NewTable(withoutFormulas(table.model()), table.types()));
+    }
+  }
+
+  @Override
+  public void afterCreate(NewTable table) throws SQLException {
+    super.afterCreate(table);
+    Table model = table.model();
+    comment("TABLE " + name(model), model.comment());
+    for (Column column : model.columns()) {
+      String quoted = syntax.quote(column.name());
+      comment("COLUMN " + name(model) + "." + quoted, column.details().comment());
+      String type = type(table, column);
+      if (column.details().nextNumber() != null && !isNative(model) && !isIdentityType(type)) {
+        String sequence =
+            syntax.quote(freeIndexName(model, model.name().name() + "_" + column.name() + "_seq"));
+        session.execute("CREATE SEQUENCE " + sequence + " OWNED BY " + name(model) + "." + quoted);
+        session.execute(
+            "ALTER TABLE "
+                + name(model)
+                + " ALTER "
+                + quoted
+                + " SET DEFAULT nextval("
+                + syntax.text(sequence)
+                + ")");
+      }
+    }
+  }
+
+  /** One statement, so that it is all or nothing and foreign keys among the tables do no harm. */
+  @Override
+  public void clear(List<Table> tables) throws SQLException {
+    session.execute(
+        tables.stream().map(session.reading()::ownRows).collect(joining(", ", "TRUNCATE ", "")));
+  }
+
+  @Override
+  public void addIndex(Table model, Index index) throws SQLException {
+    boolean nameTaken = isNative(model) && !isFreeIndexName(model, index.name());
+    if (nameTaken && !index.portable()) {
+      throw new JobFailedException(
+          "Cannot build index "
+              + index.name()
+              + " on "
+              + model.name()
+              + ": the target has another of that name.");
+    }
+    super.addIndex(
+        model,
+        nameTaken ? new Index(index.name(), index.unique(), index.parts(), true, null) : index);
+  }
+
+  @Override
+  public void advanceNumbering(Table table, Table model) throws SQLException {
+    for (Column column : table.columns()) {
+      Optional<Sequence> sequence =
+          Sequence.behind(session, name(table), column.name(), column.details().defaultValue());
+      if (sequence.isPresent()) {
+        String quoted = syntax.quote(column.name());
+        String past =
+            sequence.get().ascends()
+                ? "max(" + quoted + ")::numeric + 1"
+                : "min(" + quoted + ")::numeric - 1";
+        List<BigInteger> positions = new ArrayList<>();
+        session
+            .query(
+                "SELECT " + past + " FROM " + name(table),
+                row -> Optional.ofNullable(row.getBigDecimal(1)))
+            .forEach(next -> next.map(BigDecimal::toBigInteger).ifPresent(positions::add));
+        model
+            .column(column.name())
+            .map(source -> source.details().nextNumber())
+            .ifPresent(positions::add);
+        for (BigInteger position : positions) {
+          session.execute(sequence.get().advanceTo(position, syntax));
+        }
+      }
+    }
+  }
+
+  @Override
+  protected Optional<String> numbering(Table model, Column column, String type) {
+    ColumnDefault own = column.details().defaultValue();
+    if (isNative(model) && own != null) {
+      return Optional.of(
+          PostgresDefaults.sequenceOf(own.sql()).isPresent() ? "DEFAULT " + own.sql() : own.sql());
+    }
+    // Other types get a sequence once the table exists.
+    return Optional.of(isIdentityType(type) ? "GENERATED BY DEFAULT AS IDENTITY" : "");
+  }
+
+  @Override
+  protected String nativeType(Column column) {
+    String collation = column.raw().collation();
+    return column.raw().declaration() + (collation == null ? "" : " COLLATE " + collation);
+  }
+
+  @Override
+  protected List<String> columnClauses(NewTable table, Column column) {
+    List<String> clauses = super.columnClauses(table, column);
+    ValueType type = column.type();
+    if (!isNative(table.model())
+        && !type.labels().isEmpty()
+        && !type.has(Trait.LABEL_SET)
+        && !table.types().containsKey(column.name())) {
+      // Another engine's enumeration can also hold the empty text, for an invalid value.
+      Stream<String> labels = Stream.concat(type.labels().stream(), Stream.of("")).distinct();
+      clauses.add(
+          labels
+              .map(syntax::text)
+              .collect(joining(", ", "CHECK (" + syntax.quote(column.name()) + " IN (", "))")));
+    }
+    return clauses;
+  }
+
+  @Override
+  protected Optional<String> defaultValue(Column column, ColumnDefault given, String type) {
+    Kind kind = column.type().kind();
+    if (given.form() == ColumnDefault.Form.RANDOM_UUID) {
+      return Optional.of("gen_random_uuid()");
+    } else if (given.form() == ColumnDefault.Form.NOW
+        && (kind == Kind.TIME || kind == Kind.TIMESTAMP)) {
+      return Optional.of(kind == Kind.TIME ? "LOCALTIME" : "LOCALTIMESTAMP");
+    }
+    // In quotes a number also suits a type that the user chose, such as boolean.
+    return super.defaultValue(column, given, type)
+        .map(
+            sql ->
+                sql.matches("-?[\\d.]+") && !type.matches("(?i)(small|big)?int.*|numeric.*")
+                    ? syntax.text(sql)
+                    : sql);
+  }
+
+  @Override
+  protected String primaryKey(Table model, Index key) {
+    String clause = key.nativeSql();
+    return isNative(model) && clause != null
+        ? "CONSTRAINT " + syntax.quote(key.name()) + " " + clause
+        : super.primaryKey(model, key);
+  }
+
+  @Override
+  protected String indexPart(Table model, Index.Part part) {
+    ValueType type = model.column(part.column()).orElseThrow().type();
+    boolean mayOverflow = type.size() == 0 || type.size() > LONGEST_INDEXED_TEXT;
+    boolean unique =
+        model.indexes().stream().anyMatch(index -> index.unique() && index.parts().contains(part));
+    return part.prefix() > 0 && (mayOverflow || unique)
+        ? "substr(" + syntax.quote(part.column()) + ", 1, " + part.prefix() + ")"
+        : super.indexPart(model, part);
+  }
+
+  @Override
+  protected String foreignKey(Table model, ForeignKey key) {
+    return isNative(model)
+        ? "CONSTRAINT " + syntax.quote(key.name()) + " " + key.nativeClause()
+        : super.foreignKey(model, key);
+  }
+
+  @Override
+  protected boolean fitsAsName(String name) {
+    return name.getBytes(UTF_8).length <= LONGEST_NAME;
+  }
+
+  @Override
+  protected boolean isFreeIndexName(Table model, String name) throws SQLException {
+    return session.holds(
+        "SELECT to_regclass(quote_ident(current_schema()) || '.' || quote_ident(?)) IS NULL", name);
+  }
+
+  @Override
+  protected void runNative(String sql) throws SQLException {
+    // Even IF NOT EXISTS needs the right to create a schema.
+    if (sql.startsWith(CREATE_SCHEMA)
+        && session.holds(
+            "SELECT to_regnamespace(?) IS NOT NULL", sql.substring(CREATE_SCHEMA.length()))) {
+      return;
+    }
+    try {
+      session.execute(sql);
+    } catch (SQLException e) {
+      String state = SqlErrors.state(e);
+      if (state.equals(NO_SUCH_ROUTINE) || state.equals(NO_SUCH_TABLE)) {
+        context.omit(sql + ", as it needs a routine or table that is not copied");
+      } else if (!EXISTS_ALREADY.contains(state)) {
+        throw e;
+      }
+    }
+  }
+
+  private Table withoutFormulas(Table model) {
+    List<Column> columns = new ArrayList<>();
+    for (Column column : model.columns()) {
+      if (column.isGenerated()) {
+        omit(model, "the formula of column " + column.name() + " (its values are copied)");
+        ColumnDetails details =
+            new ColumnDetails(null, null, null, null, column.details().comment());
+        columns.add(
+            new Column(
+                column.name(),
+                column.raw(),
+                column.type(),
+                column.nullable(),
+                column.key(),
+                column.zone(),
+                details));
+      } else {
+        columns.add(column);
+      }
+    }
+    return model.withColumns(columns);
+  }
+
+  private void comment(String object, @Nullable String text) throws SQLException {
+    if (text != null) {
+      session.execute("COMMENT ON " + object + " IS " + syntax.text(text));
+    }
+  }
+
+  private static boolean isIdentityType(String type) {
+    return IDENTITY_TYPES.contains(type.strip().toLowerCase(Locale.ROOT));
+  }
+}

@@ -1,0 +1,112 @@
+package io.chunjun.connector.postgresql;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.chunjun.connector.jdbc.dialect.Inspector;
+import io.chunjun.core.catalog.Table;
+import io.chunjun.core.catalog.TableName;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Reads PostgreSQL's catalog. A partitioned table counts as one table, without its partitions. */
+final class PostgresInspector implements Inspector {
+  private static final String RELATIONS =
+      """
+      SELECT relname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
+      WHERE nspname = coalesce(nullif(?, ''), current_schema()) AND strpos(?, relkind::text) > 0
+        AND NOT relispartition
+        AND NOT EXISTS (SELECT FROM pg_depend
+                        WHERE classid = 'pg_class'::regclass AND objid = c.oid AND deptype = 'e')
+      ORDER BY 1
+      """;
+
+  private static final String OTHER_OBJECTS =
+      """
+      WITH here AS (SELECT oid FROM pg_namespace WHERE nspname = current_schema()),
+      relation AS (SELECT c.* FROM pg_class c JOIN here ON here.oid = relnamespace),
+      found (classid, objid, phrase) AS (
+        SELECT 'pg_class', oid, CASE relkind WHEN 'v' THEN 'view ' WHEN 'm' THEN 'materialized view '
+                                             WHEN 'f' THEN 'foreign table ' ELSE 'sequence ' END || relname
+        FROM relation r
+        WHERE (relkind IN ('v', 'm', 'f') AND NOT relispartition) OR (relkind = 'S' AND NOT EXISTS (
+          SELECT FROM pg_depend
+          WHERE (refclassid = 'pg_class'::regclass AND refobjid = r.oid AND classid = 'pg_attrdef'::regclass)
+             OR (classid = 'pg_class'::regclass AND objid = r.oid AND deptype = 'i')))
+        UNION ALL
+        SELECT 'pg_trigger', t.oid, 'trigger ' || tgname || ' on ' || relname
+        FROM pg_trigger t JOIN relation r ON r.oid = tgrelid WHERE NOT tgisinternal
+        UNION ALL
+        SELECT 'pg_rewrite', w.oid, 'rule ' || rulename || ' on ' || relname
+        FROM pg_rewrite w JOIN relation r ON r.oid = ev_class WHERE rulename <> '_RETURN'
+        UNION ALL
+        SELECT 'pg_policy', p.oid, 'row security policy ' || polname || ' on ' || relname
+        FROM pg_policy p JOIN relation r ON r.oid = polrelid
+        UNION ALL
+        SELECT 'pg_proc', p.oid, 'routine ' || proname FROM pg_proc p JOIN here ON here.oid = pronamespace
+        UNION ALL
+        SELECT 'pg_namespace', oid, 'schema ' || nspname FROM pg_namespace n
+        WHERE nspname !~ '^(pg_|information_schema$)' AND oid NOT IN (TABLE here)
+          AND EXISTS (SELECT FROM pg_class WHERE relnamespace = n.oid AND relkind IN ('r', 'p')))
+      SELECT DISTINCT phrase FROM found
+      WHERE NOT EXISTS (SELECT FROM pg_depend d WHERE d.classid = found.classid::regclass
+                        AND d.objid = found.objid AND deptype IN ('e', 'i'))
+      ORDER BY 1
+      """;
+
+  private static final String REFERRERS =
+      """
+      SELECT DISTINCT nullif(nspname, current_schema()), relname
+      FROM pg_constraint JOIN pg_class c ON c.oid = conrelid JOIN pg_namespace n ON n.oid = relnamespace
+      WHERE confrelid = ?::regclass AND conparentid = 0
+      """;
+
+  private final PostgresSession session;
+
+  PostgresInspector(PostgresSession session) {
+    this.session = session;
+  }
+
+  @Override
+  public String identity() throws SQLException {
+    return session
+        .texts(
+            "SELECT concat_ws(' ', extract(epoch FROM pg_postmaster_start_time()),"
+                + " current_database(), current_schema())")
+        .get(0);
+  }
+
+  @Override
+  public List<String> schemaNames() throws SQLException {
+    return session.texts("SELECT nspname FROM pg_namespace ORDER BY 1");
+  }
+
+  @Override
+  public List<String> tableNames(@Nullable String schema) throws SQLException {
+    return session.texts(RELATIONS, requireNonNullElse(schema, ""), "rp");
+  }
+
+  @Override
+  public List<String> viewNames(@Nullable String schema) throws SQLException {
+    return session.texts(RELATIONS, requireNonNullElse(schema, ""), "vmf");
+  }
+
+  @Override
+  public Optional<Table> describe(TableName name) throws SQLException {
+    return TableDescriber.describe(session, name);
+  }
+
+  @Override
+  public List<String> otherObjects() throws SQLException {
+    return session.texts(OTHER_OBJECTS);
+  }
+
+  @Override
+  public List<TableName> referrers(Table table) throws SQLException {
+    return session.query(
+        REFERRERS,
+        row -> new TableName(row.getString(1), row.getString(2)),
+        session.syntax().quote(table.name()));
+  }
+}

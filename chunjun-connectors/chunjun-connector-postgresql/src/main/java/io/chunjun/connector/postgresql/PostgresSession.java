@@ -1,0 +1,106 @@
+package io.chunjun.connector.postgresql;
+
+import io.chunjun.connector.jdbc.dialect.Endpoint;
+import io.chunjun.connector.jdbc.dialect.Inspector;
+import io.chunjun.connector.jdbc.dialect.Purpose;
+import io.chunjun.connector.jdbc.dialect.Reading;
+import io.chunjun.connector.jdbc.dialect.SchemaEditor;
+import io.chunjun.connector.jdbc.dialect.Session;
+import io.chunjun.connector.jdbc.dialect.Syntax;
+import io.chunjun.connector.jdbc.dialect.Writing;
+import io.chunjun.core.catalog.Column;
+import io.chunjun.core.connector.JobContext;
+import io.chunjun.core.type.Kind;
+import io.chunjun.core.type.RawType;
+import java.sql.Connection;
+import java.sql.SQLException;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyManager;
+
+/** A connection to PostgreSQL. */
+final class PostgresSession extends Session {
+  private final boolean allowsRowSecurity;
+  private final Syntax syntax = new PostgresSyntax();
+  private final SessionZone zone = new SessionZone(this);
+  private final TypeCatalog types = new TypeCatalog(this);
+  private final Reading reading = new PostgresReading(this);
+  private final Writing writing = new PostgresWriting(this);
+
+  PostgresSession(Connection connection, Endpoint endpoint, boolean allowsRowSecurity) {
+    super(connection, endpoint);
+    this.allowsRowSecurity = allowsRowSecurity;
+  }
+
+  /** Settings that the job's own session statements may change again. */
+  void setDefaults() throws SQLException {
+    execute(
+        """
+        SELECT set_config(name, '0', false)
+        FROM unnest(ARRAY['statement_timeout', 'idle_in_transaction_session_timeout',
+                          'idle_session_timeout', 'transaction_timeout']) name
+        WHERE current_setting(name, true) IS NOT NULL
+        """);
+    zone.restoreServerDefault();
+  }
+
+  @Override
+  protected void secure(Purpose purpose) throws SQLException {
+    String settings =
+        "SET standard_conforming_strings = on; SET extra_float_digits = 3; SET IntervalStyle ="
+            + " postgres; SET bytea_output = hex; SET array_nulls = on; SET xmloption = content";
+    if (purpose == Purpose.READ) {
+      // With row_security off, a policy that would hide rows is an error instead.
+      settings +=
+          "; SET default_transaction_read_only = on; SET synchronize_seqscans = off; SET"
+              + " row_security = "
+              + allowsRowSecurity;
+    }
+    execute(settings);
+  }
+
+  @Override
+  public Syntax syntax() {
+    return syntax;
+  }
+
+  @Override
+  public Inspector inspector() {
+    return new PostgresInspector(this);
+  }
+
+  @Override
+  public SchemaEditor editor(JobContext context) {
+    return new PostgresEditor(this, context);
+  }
+
+  @Override
+  public Reading reading() {
+    return reading;
+  }
+
+  @Override
+  public Writing writing() {
+    return writing;
+  }
+
+  /** A column of a type, with the session's zone if it is an instant. */
+  Column column(String name, RawType raw) throws SQLException {
+    Column column = Column.of(name, raw, new PostgresTypes().toValueType(raw));
+    return column.type().kind() == Kind.INSTANT
+        ? column.shownIn(zone.known().orElse(null))
+        : column;
+  }
+
+  TypeCatalog types() {
+    return types;
+  }
+
+  CopyManager copies() throws SQLException {
+    return connection().unwrap(PGConnection.class).getCopyAPI();
+  }
+
+  /** The answer of a query that gives one boolean. */
+  boolean holds(String query, Object... parameters) throws SQLException {
+    return query(query, row -> row.getBoolean(1), parameters).contains(true);
+  }
+}

@@ -1,0 +1,60 @@
+package io.chunjun.connector.postgresql;
+
+import io.chunjun.core.catalog.NativeFeature;
+import java.sql.SQLException;
+import java.util.List;
+
+/** A table's checks, partitions, inheritance and sequence ownership, as native features. */
+final class TableFeatures {
+  private static final String FEATURES =
+      """
+      WITH RECURSIVE self AS (SELECT ?::oid AS oid, ?::text AS name),
+      part (oid, parent, depth) AS (
+        SELECT oid, 0::oid, 0 FROM self
+        UNION ALL
+        SELECT inhrelid, inhparent, depth + 1
+        FROM part JOIN pg_inherits ON inhparent = part.oid JOIN pg_class c ON c.oid = inhrelid
+        WHERE relispartition),
+      feature (position, description, place, sql) AS (
+        SELECT 0, 'its partitioning (the rows are copied)', 'AFTER_COLUMNS', 'PARTITION BY ' || pg_get_partkeydef(oid)
+        FROM self JOIN pg_partitioned_table ON partrelid = oid
+        UNION ALL
+        SELECT depth, '', 'AFTER_CREATE', format('CREATE TABLE %I PARTITION OF %I %s %s', c.relname, p.relname,
+               pg_get_expr(c.relpartbound, c.oid), 'PARTITION BY ' || pg_get_partkeydef(c.oid))
+        FROM part JOIN pg_class c USING (oid) JOIN pg_class p ON p.oid = parent
+        UNION ALL
+        SELECT 0, '', 'AFTER_CREATE', format('ALTER SEQUENCE %s OWNED BY %s.%I', objid::regclass, name, attname)
+        FROM self JOIN pg_depend d ON refclassid = 'pg_class'::regclass AND refobjid = oid AND deptype = 'a'
+        JOIN pg_sequence ON classid = 'pg_class'::regclass AND seqrelid = objid
+        JOIN pg_attribute ON attrelid = oid AND attnum = refobjsubid
+        WHERE EXISTS (SELECT FROM pg_attrdef a JOIN pg_depend u ON u.classid = 'pg_attrdef'::regclass
+                      AND u.objid = a.oid AND u.refobjid = seqrelid WHERE adrelid = attrelid)
+        UNION ALL
+        SELECT 0, 'constraint ' || conname, 'AFTER_LOAD', format('ALTER TABLE %I ADD CONSTRAINT %I %s', relname,
+               conname, pg_get_constraintdef(o.oid))
+        FROM part JOIN pg_class c USING (oid) JOIN pg_constraint o ON conrelid = part.oid
+        WHERE CASE depth WHEN 0 THEN contype = 'c' ELSE coninhcount = 0 AND contype IN ('c', 'f', 'p', 'u', 'x') END
+        UNION ALL
+        SELECT 0, 'index ' || indexrelid::regclass, 'AFTER_LOAD', pg_get_indexdef(indexrelid, 0, true)
+        FROM part JOIN pg_index ON indrelid = part.oid JOIN pg_class c ON c.oid = indexrelid
+        WHERE depth > 0 AND NOT relispartition AND NOT EXISTS (SELECT FROM pg_constraint WHERE conindid = indexrelid)
+        UNION ALL
+        SELECT inhseqno, 'its inheritance from ' || inhparent::regclass, 'AFTER_LOAD',
+               format('ALTER TABLE %s INHERIT %s', name, inhparent::regclass)
+        FROM self JOIN pg_inherits ON inhrelid = oid JOIN pg_class USING (oid) WHERE NOT relispartition)
+      SELECT description, place, sql FROM feature ORDER BY position, sql
+      """;
+
+  private TableFeatures() {}
+
+  static List<NativeFeature> of(PostgresSession session, long oid, String quotedName)
+      throws SQLException {
+    return session.query(
+        FEATURES,
+        row ->
+            new NativeFeature(
+                row.getString(1), NativeFeature.Place.valueOf(row.getString(2)), row.getString(3)),
+        oid,
+        quotedName);
+  }
+}
