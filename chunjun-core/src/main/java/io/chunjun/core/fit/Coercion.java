@@ -1,5 +1,6 @@
 package io.chunjun.core.fit;
 
+import io.chunjun.core.row.MalformedText;
 import io.chunjun.core.type.Kind;
 import io.chunjun.core.type.ValueType;
 import java.math.BigDecimal;
@@ -23,6 +24,9 @@ public final class Coercion {
 
   /** Returns null only where the policy asks for it. */
   public @Nullable Object apply(Object value) throws MisfitException {
+    if (value instanceof MalformedText text) {
+      return apply(text.bytes());
+    }
     Kind kind = target.kind();
     if (kind.isNumber() || kind == Kind.BOOLEAN) {
       if (policy.emptyAsNull() && "".equals(value)) {

@@ -30,7 +30,7 @@ public final class RowFitter {
     this.sources = sources;
     for (int i = 0; i < targets.size(); i++) {
       Column source = sources.get(i);
-      Column target = targets.get(i);
+      Column target = typed(targets.get(i), source);
       if (!target.isGenerated()) {
         Coercion coercion =
             new Coercion(source.type(), target.type(), zoned(policy, source, target));
@@ -118,6 +118,22 @@ public final class RowFitter {
       }
     }
     return fitted;
+  }
+
+  /** A column without a type takes that of its source. */
+  private static Column typed(Column target, Column source) {
+    if (!target.type().has(Trait.UNTYPED)) {
+      return target;
+    }
+    ValueType type = source.type().labelled(List.of()).with(Trait.DYNAMIC);
+    return new Column(
+        target.name(),
+        target.raw(),
+        type,
+        target.nullable(),
+        target.key(),
+        target.zone(),
+        target.details());
   }
 
   /** Instants and wall-clock times meet in the job's zone, else in that of the instant's system. */

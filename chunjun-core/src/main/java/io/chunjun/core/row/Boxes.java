@@ -68,6 +68,9 @@ final class Boxes {
 
   /** Roughly the memory that a special value takes. */
   static long weight(Object value) {
+    if (value instanceof MalformedText text) {
+      return weight(text.bytes());
+    }
     if (value instanceof byte[] bytes) {
       return OBJECT_OVERHEAD + (long) bytes.length;
     }

@@ -10,6 +10,8 @@ public enum Trait {
   CALENDAR_UNITS,
   /** Holds a value of any other kind too. */
   DYNAMIC,
+  /** Prefers no kind, so a value is written as the kind that it has. */
+  UNTYPED,
   /** Cannot hold the character U+0000. */
   NO_NUL,
   /** Its size counts UTF-8 bytes rather than characters. */
