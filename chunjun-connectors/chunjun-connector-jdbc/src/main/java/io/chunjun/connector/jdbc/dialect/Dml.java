@@ -78,7 +78,7 @@ public final class Dml {
                   }
                   return Matcher.quoteReplacement(text);
                 });
-    return new Text(sql, parameters);
+    return new Text(session.writing().respell(sql, target), parameters);
   }
 
   /** A comparison for a key column, an assignment for any other. */

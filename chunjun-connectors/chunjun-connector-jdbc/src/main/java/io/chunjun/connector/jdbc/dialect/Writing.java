@@ -54,6 +54,11 @@ public abstract class Writing {
     return Optional.empty();
   }
 
+  /** The dialect's spelling of one of {@link Dml}'s statements, with the same parameters. */
+  public String respell(String sql, WriteTarget target) {
+    return sql;
+  }
+
   /** Called at the start of each transaction. */
   public void begin() throws SQLException {}
 

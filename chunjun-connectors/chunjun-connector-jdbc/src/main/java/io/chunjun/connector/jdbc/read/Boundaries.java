@@ -8,6 +8,7 @@ import io.chunjun.connector.jdbc.dialect.Session;
 import io.chunjun.core.catalog.Column;
 import io.chunjun.core.row.RowBatch;
 import io.chunjun.core.type.Kind;
+import io.chunjun.core.type.Trait;
 import io.chunjun.core.type.ValueType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -39,8 +40,9 @@ final class Boundaries {
 
   static boolean isInteger(List<Column> key) {
     ValueType type = key.get(0).type();
-    return key.size() == 1
-        && (type.kind() == Kind.INTEGER || (type.kind() == Kind.DECIMAL && type.scale() == 0));
+    // Where types are dynamic, a decimal may be stored, and so ordered, as text.
+    boolean whole = type.kind() == Kind.DECIMAL && type.scale() == 0 && !type.has(Trait.DYNAMIC);
+    return key.size() == 1 && (type.kind() == Kind.INTEGER || whole);
   }
 
   /**
