@@ -13,6 +13,7 @@ import java.util.List;
 
 /** A prepared statement that runs once for each row, in order. */
 public final class RowStatement implements Loader {
+  private final Writing writing;
   private final PreparedStatement statement;
   private final int[] positions;
   private final Writing.Binder[] binders;
@@ -22,7 +23,7 @@ public final class RowStatement implements Loader {
   /** In the mode IGNORE, a row for which the statement changes nothing counts as skipped. */
   public RowStatement(Session session, WriteTarget target, Dml.Text text) throws SQLException {
     List<Column> columns = text.parameters().stream().map(target.columns()::get).toList();
-    Writing writing = session.writing();
+    this.writing = session.writing();
     this.positions = text.parameters().stream().mapToInt(Integer::intValue).toArray();
     this.binders = columns.stream().map(writing::binder).toArray(Writing.Binder[]::new);
     this.nullTypes = columns.stream().mapToInt(writing::nullType).toArray();
@@ -43,7 +44,9 @@ public final class RowStatement implements Loader {
       bind(batch, row);
       statement.addBatch();
     }
-    return statement.executeBatch();
+    int[] counts = statement.executeBatch();
+    writing.checkWarnings(statement);
+    return counts;
   }
 
   /** Runs the statement for one row, and returns whether it found or changed any. */

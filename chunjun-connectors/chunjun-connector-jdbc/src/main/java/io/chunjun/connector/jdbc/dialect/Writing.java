@@ -59,6 +59,10 @@ public abstract class Writing {
     return sql;
   }
 
+  /** Refuses a batch that has run, if the database warns that it has changed a value. */
+  public void checkWarnings(PreparedStatement statement)
+      throws SQLException, RowsRefusedException {}
+
   /** Called at the start of each transaction. */
   public void begin() throws SQLException {}
 
