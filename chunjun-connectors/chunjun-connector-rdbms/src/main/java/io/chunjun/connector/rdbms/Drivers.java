@@ -1,0 +1,125 @@
+package io.chunjun.connector.rdbms;
+
+import io.chunjun.connector.jdbc.dialect.Endpoint;
+import io.chunjun.core.error.RefusedException;
+import java.io.IOException;
+import java.io.Serializable;
+import java.io.UncheckedIOException;
+import java.net.MalformedURLException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Driver;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.ServiceConfigurationError;
+import java.util.ServiceLoader;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Loads JDBC drivers from jars, apart from all other classes.
+ *
+ * @param places jars, and folders of jars
+ * @param named whether the job names them, so that they must exist
+ */
+record Drivers(List<String> places, boolean named) implements Serializable {
+  /** An embedded database or a native library must be loaded only once in a process. */
+  private static final Map<Set<Path>, ClassLoader> LOADERS = new ConcurrentHashMap<>();
+
+  /** The driver that takes the endpoint's URL, or a refusal. */
+  Driver find(Endpoint endpoint, @Nullable String className) throws SQLException {
+    List<Path> jars = places.stream().flatMap(place -> jarsAt(Path.of(place)).stream()).toList();
+    ClassLoader loader = LOADERS.computeIfAbsent(Set.copyOf(jars), absent -> loaderOf(jars));
+    if (className != null) {
+      Driver driver = create(className, loader);
+      if (!driver.acceptsURL(endpoint.url())) {
+        throw new RefusedException(
+            "The driver " + className + " does not take the URL " + endpoint + ". Check both.");
+      }
+      return driver;
+    }
+    String broken = "";
+    try {
+      for (ServiceLoader.Provider<Driver> provider :
+          ServiceLoader.load(Driver.class, loader).stream().toList()) {
+        try {
+          Driver driver = provider.get();
+          if (driver.acceptsURL(endpoint.url())) {
+            return driver;
+          }
+        } catch (ServiceConfigurationError | LinkageError e) {
+          broken = "\nA driver there cannot be loaded: " + e;
+        }
+      }
+    } catch (ServiceConfigurationError | LinkageError e) {
+      broken = "\nA driver there cannot be loaded: " + e;
+    }
+    throw new RefusedException(
+        missing("No JDBC driver takes the URL " + endpoint)
+            + " If it is there, name its class in the option driver."
+            + broken);
+  }
+
+  private Driver create(String className, ClassLoader loader) {
+    try {
+      return Class.forName(className, true, loader)
+          .asSubclass(Driver.class)
+          .getConstructor()
+          .newInstance();
+    } catch (ClassNotFoundException e) {
+      throw new RefusedException(missing("The JDBC driver " + className + " is missing"), e);
+    } catch (ReflectiveOperationException | ClassCastException | LinkageError e) {
+      throw new RefusedException(
+          "Cannot load "
+              + className
+              + " as a JDBC driver: "
+              + e
+              + ". Check the name, and add the jars that it needs.",
+          e);
+    }
+  }
+
+  private String missing(String what) {
+    return named
+        ? what
+            + "; looked in "
+            + String.join(", ", places)
+            + ". Add its jar to the option driverJar."
+        : what
+            + ". Put its jar into "
+            + places.get(0)
+            + ", or name the jar in the option driverJar.";
+  }
+
+  private List<Path> jarsAt(Path place) {
+    if (Files.isRegularFile(place)) {
+      return List.of(place);
+    } else if (!named && !Files.exists(place)) {
+      return List.of();
+    }
+    try (Stream<Path> files = Files.list(place)) {
+      return files.filter(file -> file.toString().endsWith(".jar")).sorted().toList();
+    } catch (IOException e) {
+      throw new RefusedException(
+          "driverJar: there is no jar or readable folder " + place + ". Check the path.", e);
+    }
+  }
+
+  private static ClassLoader loaderOf(List<Path> jars) {
+    List<URL> urls = new ArrayList<>();
+    for (Path jar : jars) {
+      try {
+        urls.add(jar.toUri().toURL());
+      } catch (MalformedURLException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+    return new URLClassLoader(urls.toArray(URL[]::new), ClassLoader.getPlatformClassLoader());
+  }
+}
