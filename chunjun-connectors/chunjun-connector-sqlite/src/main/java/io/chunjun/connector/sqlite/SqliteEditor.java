@@ -91,9 +91,19 @@ final class SqliteEditor extends SchemaEditor {
         "SQLite cannot take one off; remove the setting foreign_keys from the target");
   }
 
-  /** Nothing has checked the foreign keys during the load. */
   @Override
   public void complete(Table model) throws SQLException {
+    if (isNative(model)) {
+      // An index can look like a constraint that is there already, and yet differ in its collation.
+      for (Index index : model.indexes()) {
+        addIndex(model, index);
+      }
+    }
+    checkForeignKeys(model);
+  }
+
+  /** Nothing has checked them during the load. */
+  private void checkForeignKeys(Table model) throws SQLException {
     List<String> broken;
     try {
       broken =
