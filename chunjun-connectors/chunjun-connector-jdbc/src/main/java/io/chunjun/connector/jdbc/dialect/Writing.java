@@ -54,6 +54,15 @@ public abstract class Writing {
     return Optional.empty();
   }
 
+  /** The dialect's spelling of one of {@link Dml}'s statements, with the same parameters. */
+  public String respell(String sql, WriteTarget target) {
+    return sql;
+  }
+
+  /** Refuses a batch that has run, if the database warns that it has changed a value. */
+  public void checkWarnings(PreparedStatement statement)
+      throws SQLException, RowsRefusedException {}
+
   /** Called at the start of each transaction. */
   public void begin() throws SQLException {}
 
