@@ -1,0 +1,45 @@
+package io.chunjun.connector.mysql;
+
+import io.chunjun.connector.jdbc.JdbcConnector;
+import io.chunjun.connector.jdbc.dialect.Dialect;
+import io.chunjun.core.catalog.RawTypeConverter;
+import io.chunjun.core.option.Options;
+import java.util.List;
+
+/** MySQL 5.7 and later, MariaDB 10.3 and later, and servers that speak their protocol. */
+public final class MySqlConnector extends JdbcConnector {
+  @Override
+  public String name() {
+    return MySqlTypes.ENGINE;
+  }
+
+  @Override
+  public List<String> aliases() {
+    return List.of("mariadb", "tidb", "mysqld");
+  }
+
+  @Override
+  public String summary() {
+    return "MySQL and MariaDB: binary reads, LOAD DATA writes";
+  }
+
+  @Override
+  public RawTypeConverter types() {
+    return new MySqlTypes();
+  }
+
+  @Override
+  public List<String> schemes() {
+    return List.of("mysql", "mariadb");
+  }
+
+  @Override
+  protected Dialect dialect(Options options) {
+    return new MySqlDialect();
+  }
+
+  @Override
+  protected String exampleUrl() {
+    return "jdbc:mysql://localhost:3306/shop";
+  }
+}

@@ -1,0 +1,54 @@
+package io.chunjun.connector.mysql;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.chunjun.connector.jdbc.dialect.Syntax;
+import io.chunjun.core.catalog.Column;
+import io.chunjun.core.row.ValueText;
+import io.chunjun.core.type.Kind;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.HexFormat;
+import java.util.Optional;
+
+/** Names and literals that mean the same in every sql_mode. */
+final class MySqlSyntax extends Syntax {
+  @Override
+  public String quote(String name) {
+    return '`' + name.replace("`", "``") + '`';
+  }
+
+  /** A backslash depends on the mode, so text with one is spelt in hexadecimal digits. */
+  @Override
+  public String text(String value) {
+    return value.indexOf('\\') < 0 && value.indexOf(0) < 0
+        ? super.text(value)
+        : "_utf8mb4 X'" + HexFormat.of().formatHex(value.getBytes(UTF_8)) + "'";
+  }
+
+  @Override
+  public Optional<String> literal(Object value, Column column) {
+    Kind kind = column.type().kind();
+    if (value instanceof Instant instant) {
+      // Where the offset varies, one text can stand for two instants.
+      return column.zone() instanceof ZoneOffset offset
+          ? Optional.of(text(ValueText.of(LocalDateTime.ofInstant(instant, offset))))
+          : Optional.empty();
+    } else if (value instanceof Boolean flag) {
+      return Optional.of(flag ? "1" : "0");
+    } else if (value instanceof Float number) {
+      return super.literal(number.doubleValue(), column);
+    } else if (value instanceof String text && kind.isText()) {
+      return Optional.of(kind == Kind.BITS ? "b'" + text + "'" : text(text));
+    }
+    return value instanceof byte[] && kind != Kind.BYTES
+        ? Optional.empty()
+        : super.literal(value, column);
+  }
+
+  /** A string for the places in DDL that take no hexadecimal one. It needs the DDL mode. */
+  static String ddlText(String value) {
+    return "'" + value.replace("\\", "\\\\").replace("'", "''").replace("\0", "\\0") + "'";
+  }
+}
