@@ -39,7 +39,7 @@ record ColumnDdl(
 
   /** The words start with the type. */
   static ColumnDdl parse(String name, List<String> words) {
-    String jsonValid = "(json_valid(" + new MySqlSyntax().quote(name) + "))";
+    String jsonValid = "(json_valid(" + MySqlSyntax.backticked(name) + "))";
     boolean jsonType = !words.isEmpty() && words.get(0).equals("longtext");
     String defaultSql = null;
     String generatedAs = null;

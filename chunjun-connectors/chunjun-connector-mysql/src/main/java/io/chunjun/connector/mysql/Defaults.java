@@ -20,10 +20,9 @@ final class Defaults {
       Pattern.compile("(?i)(?:datetime|timestamp)(\\(\\d\\))?.*");
   private static final Pattern PLAIN_NOW = Pattern.compile("(?i)current_timestamp(\\(\\d?\\))?");
 
-  private final ServerVersion version;
+  private final ServerVersion version; private final Syntax syntax;
 
-  Defaults(ServerVersion version) {
-    this.version = version;
+  Defaults(ServerVersion version, Syntax syntax) { this.version = version; this.syntax = syntax;
   }
 
   /** A default from MySQL or MariaDB. MariaDB prints expressions without the parentheses. */
@@ -62,13 +61,13 @@ final class Defaults {
     return known.flatMap(each -> literal(each, column, type)).flatMap(sql -> constant(sql, type));
   }
 
-  private static Optional<String> literal(Object value, Column column, String type) {
+  private Optional<String> literal(Object value, Column column, String type) {
     if (value instanceof String text && !type.startsWith("bit")) {
       return Optional.of(MySqlSyntax.ddlText(text));
     }
-    // Years before 1 and after 9999 do not exist here.
-    return new MySqlSyntax()
-        .literal(value, column.shownIn(ZoneOffset.UTC))
+    Object inUtc = value instanceof Instant instant ? LocalDateTime.ofInstant(instant, ZoneOffset.UTC) : value;
+// Years before 1 and after 9999 do not exist here.
+    return syntax.literal(inUtc, column)
         .filter(sql -> !sql.matches("'\\d{5,}-.*|.* BC'"));
   }
 

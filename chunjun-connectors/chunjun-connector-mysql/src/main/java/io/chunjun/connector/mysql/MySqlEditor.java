@@ -51,7 +51,7 @@ final class MySqlEditor extends SchemaEditor {
   MySqlEditor(MySqlSession session, JobContext context) {
     super(session, new MySqlTypes(), context);
     this.session = session;
-    this.defaults = new Defaults(session.version());
+    this.defaults = new Defaults(session.version(), session.syntax());
   }
 
   @Override

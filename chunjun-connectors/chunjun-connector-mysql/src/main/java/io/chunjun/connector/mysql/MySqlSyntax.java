@@ -14,9 +14,19 @@ import java.util.Optional;
 
 /** Names and literals that mean the same in every sql_mode. */
 final class MySqlSyntax extends Syntax {
+  private final SessionZone zone;
+
+  MySqlSyntax(SessionZone zone) {
+    this.zone = zone;
+  }
+
+  static String backticked(String name) {
+    return '`' + name.replace("`", "``") + '`';
+  }
+
   @Override
   public String quote(String name) {
-    return '`' + name.replace("`", "``") + '`';
+    return backticked(name);
   }
 
   /** A backslash depends on the mode, so text with one is spelt in hexadecimal digits. */
@@ -32,7 +42,7 @@ final class MySqlSyntax extends Syntax {
     Kind kind = column.type().kind();
     if (value instanceof Instant instant) {
       // Where the offset varies, one text can stand for two instants.
-      return column.zone() instanceof ZoneOffset offset
+      return sessionZone() instanceof ZoneOffset offset
           ? Optional.of(text(ValueText.of(LocalDateTime.ofInstant(instant, offset))))
           : Optional.empty();
     } else if (value instanceof Boolean flag) {
@@ -45,6 +55,15 @@ final class MySqlSyntax extends Syntax {
     return value instanceof byte[] && kind != Kind.BYTES
         ? Optional.empty()
         : super.literal(value, column);
+  }
+
+  /** The server reads a literal in this zone, whichever zone the column is to be shown in. */
+  private @Nullable ZoneId sessionZone() {
+    try {
+      return zone.known();
+    } catch (SQLException e) {
+      throw SqlErrors.refusal("Cannot read the server's time zone", e);
+    }
   }
 
   /** A string for the places in DDL that take no hexadecimal one. It needs the DDL mode. */

@@ -93,7 +93,7 @@ final class Refusals {
 
   /** MariaDB names a column's own check table.column. */
   private static List<String> checkColumns(String check, Table table) {
-    String start = "CONSTRAINT " + new MySqlSyntax().quote(check);
+    String start = "CONSTRAINT " + MySqlSyntax.backticked(check);
     return table.features().stream()
         .filter(feature -> feature.sql().startsWith(start))
         .findFirst()
@@ -103,7 +103,7 @@ final class Refusals {
 
   private static List<String> quotedIn(String sql, Table table) {
     return table.columnNames().stream()
-        .filter(name -> sql.contains(new MySqlSyntax().quote(name)))
+        .filter(name -> sql.contains(MySqlSyntax.backticked(name)))
         .toList();
   }
 

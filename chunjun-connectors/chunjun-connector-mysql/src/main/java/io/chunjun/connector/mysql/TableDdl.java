@@ -48,7 +48,8 @@ final class TableDdl {
 
   /** The statement that adds an index, up to the index's own definition. */
   static String addingTo(TableName table) {
-    return "ALTER TABLE " + new MySqlSyntax().quote(table) + " ADD ";
+    String schema = table.schema();
+    return "ALTER TABLE " + (schema == null ? "" : MySqlSyntax.backticked(schema) + ".") + MySqlSyntax.backticked(table.name()) + " ADD ";
   }
 
   /** The words of a column's definition after its name. */
