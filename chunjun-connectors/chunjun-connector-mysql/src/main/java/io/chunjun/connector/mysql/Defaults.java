@@ -2,10 +2,13 @@ package io.chunjun.connector.mysql;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.chunjun.connector.jdbc.dialect.Syntax;
 import io.chunjun.core.catalog.Column;
 import io.chunjun.core.catalog.ColumnDefault;
 import io.chunjun.core.type.Kind;
 import io.chunjun.core.type.Trait;
+import java.time.Instant;
+import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.Locale;
 import java.util.Optional;
@@ -20,9 +23,12 @@ final class Defaults {
       Pattern.compile("(?i)(?:datetime|timestamp)(\\(\\d\\))?.*");
   private static final Pattern PLAIN_NOW = Pattern.compile("(?i)current_timestamp(\\(\\d?\\))?");
 
-  private final ServerVersion version; private final Syntax syntax;
+  private final ServerVersion version;
+  private final Syntax syntax;
 
-  Defaults(ServerVersion version, Syntax syntax) { this.version = version; this.syntax = syntax;
+  Defaults(ServerVersion version, Syntax syntax) {
+    this.version = version;
+    this.syntax = syntax;
   }
 
   /** A default from MySQL or MariaDB. MariaDB prints expressions without the parentheses. */
@@ -65,10 +71,10 @@ final class Defaults {
     if (value instanceof String text && !type.startsWith("bit")) {
       return Optional.of(MySqlSyntax.ddlText(text));
     }
-    Object inUtc = value instanceof Instant instant ? LocalDateTime.ofInstant(instant, ZoneOffset.UTC) : value;
-// Years before 1 and after 9999 do not exist here.
-    return syntax.literal(inUtc, column)
-        .filter(sql -> !sql.matches("'\\d{5,}-.*|.* BC'"));
+    Object inUtc =
+        value instanceof Instant instant ? LocalDateTime.ofInstant(instant, ZoneOffset.UTC) : value;
+    // Years before 1 and after 9999 do not exist here.
+    return syntax.literal(inUtc, column).filter(sql -> !sql.matches("'\\d{5,}-.*|.* BC'"));
   }
 
   private Optional<String> constant(String sql, String type) {

@@ -22,7 +22,6 @@ final class MySqlSession extends Session {
   /** The longest list of warnings that a server keeps for one statement. */
   static final int MOST_WARNINGS = 65_535;
 
-  
   private static final int LONGEST_TIMEOUT = 2_147_483;
   private static final int SYNTAX_ERROR = 1064;
   private static final Set<Integer> UNKNOWN_CHARSET = Set.of(1115, 1253, 1273, SYNTAX_ERROR);
@@ -45,7 +44,7 @@ final class MySqlSession extends Session {
   private final ServerVersion version;
   private final SessionZone zone = new SessionZone(this);
   private final MySqlSyntax syntax = new MySqlSyntax(zone);
- private final MySqlInspector inspector = new MySqlInspector(this);
+  private final MySqlInspector inspector = new MySqlInspector(this);
   private final Map<String, Boolean> collations = new HashMap<>();
   private @Nullable MySqlWriting writing;
   private boolean refusesZeroDates;

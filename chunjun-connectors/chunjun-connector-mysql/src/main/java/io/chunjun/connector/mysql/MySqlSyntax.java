@@ -2,15 +2,19 @@ package io.chunjun.connector.mysql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.chunjun.connector.jdbc.dialect.SqlErrors;
 import io.chunjun.connector.jdbc.dialect.Syntax;
 import io.chunjun.core.catalog.Column;
 import io.chunjun.core.row.ValueText;
 import io.chunjun.core.type.Kind;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.HexFormat;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Names and literals that mean the same in every sql_mode. */
 final class MySqlSyntax extends Syntax {

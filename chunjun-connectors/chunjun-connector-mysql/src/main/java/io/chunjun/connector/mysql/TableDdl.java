@@ -49,7 +49,10 @@ final class TableDdl {
   /** The statement that adds an index, up to the index's own definition. */
   static String addingTo(TableName table) {
     String schema = table.schema();
-    return "ALTER TABLE " + (schema == null ? "" : MySqlSyntax.backticked(schema) + ".") + MySqlSyntax.backticked(table.name()) + " ADD ";
+    return "ALTER TABLE "
+        + (schema == null ? "" : MySqlSyntax.backticked(schema) + ".")
+        + MySqlSyntax.backticked(table.name())
+        + " ADD ";
   }
 
   /** The words of a column's definition after its name. */

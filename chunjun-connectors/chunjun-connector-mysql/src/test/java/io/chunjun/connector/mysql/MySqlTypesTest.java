@@ -1,5 +1,20 @@
 package io.chunjun.connector.mysql;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.chunjun.core.catalog.Column;
+import io.chunjun.core.type.Kind;
+import io.chunjun.core.type.RawType;
+import io.chunjun.core.type.Trait;
+import io.chunjun.core.type.ValueType;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
 class MySqlTypesTest {
   private final MySqlTypes types = new MySqlTypes();
 
@@ -46,20 +61,28 @@ class MySqlTypesTest {
   @Test
   void aKeysShortStringsStayWhole() {
     List<ColumnLayout.Width> key =
-        Stream.of("bigint", "varchar(16)", "longtext", "longblob").map(ColumnLayout.Width::of).toList();
+        Stream.of("bigint", "varchar(16)", "longtext", "longblob")
+            .map(ColumnLayout.Width::of)
+            .toList();
 
     assertThat(ColumnLayout.share(key)).isEqualTo((3072 - 8 - 64) / 2);
   }
 
   @Test
   void everyDayHasItsNumber() {
-    assertThat(LocalDate.of(1, 1, 1).datesUntil(LocalDate.of(10_000, 1, 1))
-            .filter(day -> WireTimes.epochDay(day.getYear(), day.getMonthValue(), day.getDayOfMonth()) != day.toEpochDay())
-            .findFirst())
+    assertThat(
+            LocalDate.of(1, 1, 1)
+                .datesUntil(LocalDate.of(10_000, 1, 1))
+                .filter(
+                    day ->
+                        WireTimes.epochDay(day.getYear(), day.getMonthValue(), day.getDayOfMonth())
+                            != day.toEpochDay())
+                .findFirst())
         .isEmpty();
   }
 
   private ValueType of(String name, long size, boolean unsigned, String charset) {
-    return types.toValueType(new RawType("mysql", name, name, size, 0, unsigned, charset, null, List.of()));
+    return types.toValueType(
+        new RawType("mysql", name, name, size, 0, unsigned, charset, null, List.of()));
   }
 }

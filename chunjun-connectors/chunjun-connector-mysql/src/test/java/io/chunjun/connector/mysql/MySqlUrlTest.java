@@ -1,5 +1,21 @@
 package io.chunjun.connector.mysql;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.chunjun.connector.jdbc.dialect.Endpoint;
+import io.chunjun.connector.jdbc.dialect.Purpose;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class MySqlUrlTest {
   @ParameterizedTest
   @CsvSource({
@@ -17,22 +33,25 @@ class MySqlUrlTest {
     "mariadb, useSsl=true&disableSslHostnameVerification=true, VERIFY_CA"
   })
   void tlsFlagsKeepTheirMeaning(String scheme, String flags, Tls wanted) {
-    assertThat(MySqlUrl.parse("jdbc:" + scheme + "://h/d?" + flags, Map.of()).tls()).isEqualTo(wanted);
+    assertThat(MySqlUrl.parse("jdbc:" + scheme + "://h/d?" + flags, Map.of()).tls())
+        .isEqualTo(wanted);
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', value = {
-    "jdbc:mysql://h/d?requireSLL=true | Did you mean \"requireSSL\"",
-    "jdbc:mysql://h/d?sslMode=REQUIRD | Did you mean \"REQUIRED\"",
-    "jdbc:mysql://h/d?useSSL=maybe | true or false",
-    "jdbc:mysql://h/d?useSSL=false&requireSSL=true | switches it off",
-    "jdbc:mysql://h/d?allowUrlInLocalInfile=true | local files",
-    "jdbc:mariadb://h/d?transactionReplay=true | repeat writes",
-    "jdbc:mysql:loadbalance://a,b/d | change of servers",
-    "jdbc:mysql://address=(host=h)(sslMode=disable)/d | host:port",
-    "jdbc:mysql://h:99999/d | host:port",
-    "jdbc:postgresql://h/d | jdbc:mysql://"
-  })
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "jdbc:mysql://h/d?requireSLL=true | Did you mean \"requireSSL\"",
+        "jdbc:mysql://h/d?sslMode=REQUIRD | Did you mean \"REQUIRED\"",
+        "jdbc:mysql://h/d?useSSL=maybe | true or false",
+        "jdbc:mysql://h/d?useSSL=false&requireSSL=true | switches it off",
+        "jdbc:mysql://h/d?allowUrlInLocalInfile=true | local files",
+        "jdbc:mariadb://h/d?transactionReplay=true | repeat writes",
+        "jdbc:mysql:loadbalance://a,b/d | change of servers",
+        "jdbc:mysql://address=(host=h)(sslMode=disable)/d | host:port",
+        "jdbc:mysql://h:99999/d | host:port",
+        "jdbc:postgresql://h/d | jdbc:mysql://"
+      })
   void refusesWhatItCannotHonour(String url, String words) {
     assertThatThrownBy(() -> MySqlUrl.parse(url, Map.of()))
         .isInstanceOf(IllegalArgumentException.class)
@@ -42,7 +61,9 @@ class MySqlUrlTest {
   @Test
   void noFlagSwitchesAGuaranteeOff() {
     Properties driver =
-        driver("jdbc:mysql://h/d?autoReconnect=true&allowLoadLocalInfile=true&useServerPrepStmts=false&rewriteBatchedStatements=true&tinyInt1isBit=true&useAffectedRows=true&allowMultiQueries=true&connectTimeout=0", Map.of());
+        driver(
+            "jdbc:mysql://h/d?autoReconnect=true&allowLoadLocalInfile=true&useServerPrepStmts=false&rewriteBatchedStatements=true&tinyInt1isBit=true&useAffectedRows=true&allowMultiQueries=true&connectTimeout=0",
+            Map.of());
 
     assertThat(driver)
         .containsEntry("allowLocalInfile", "false")
@@ -56,7 +77,9 @@ class MySqlUrlTest {
   @Test
   void passesLoginsAndStoresUnderTheDriversNames() {
     Properties driver =
-        driver("jdbc:mysql://u:p%40ss@[::1]:3307/my%20db?clientCertificateKeyStoreUrl=file:/k&socketTimeout=1", Map.of("socketTimeout", "2"));
+        driver(
+            "jdbc:mysql://u:p%40ss@[::1]:3307/my%20db?clientCertificateKeyStoreUrl=file:/k&socketTimeout=1",
+            Map.of("socketTimeout", "2"));
 
     assertThat(driver)
         .containsEntry("user", "u")
@@ -73,7 +96,8 @@ class MySqlUrlTest {
       Endpoint endpoint = new Endpoint(url, "u", "p", Map.of(), null, List.of(), 1, 0);
       long start = System.nanoTime();
 
-      assertThatThrownBy(() -> new MySqlDialect().connect(endpoint, Purpose.READ)).hasMessageContaining("timeout");
+      assertThatThrownBy(() -> new MySqlDialect().connect(endpoint, Purpose.READ))
+          .hasMessageContaining("timeout");
       assertThat(Duration.ofNanos(System.nanoTime() - start)).isLessThan(Duration.ofSeconds(10));
     }
   }
