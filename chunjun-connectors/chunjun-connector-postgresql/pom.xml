@@ -24,6 +24,13 @@
       <artifactId>postgresql</artifactId>
     </dependency>
     <dependency>
+      <!-- The compiler reads these annotations in the driver's classes. -->
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.49.5</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>io.chunjun</groupId>
       <artifactId>chunjun-connector-kit</artifactId>
       <version>${project.version}</version>

@@ -5,7 +5,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -20,11 +19,12 @@ final class Prerequisites {
 
   private static final String NEEDED =
       """
-      WITH part (classid, objid) AS (
-        SELECT 'pg_class'::regclass, %1$d::oid
-        UNION ALL SELECT 'pg_class'::regclass, indexrelid FROM pg_index WHERE indrelid = %1$d
-        UNION ALL SELECT 'pg_attrdef'::regclass, oid FROM pg_attrdef WHERE adrelid = %1$d
-        UNION ALL SELECT 'pg_constraint'::regclass, oid FROM pg_constraint WHERE conrelid = %1$d)
+      WITH self AS (SELECT ?::oid),
+      part (classid, objid) AS (
+        SELECT 'pg_class'::regclass, (TABLE self)
+        UNION ALL SELECT 'pg_class'::regclass, indexrelid FROM pg_index WHERE indrelid = (TABLE self)
+        UNION ALL SELECT 'pg_attrdef'::regclass, oid FROM pg_attrdef WHERE adrelid = (TABLE self)
+        UNION ALL SELECT 'pg_constraint'::regclass, oid FROM pg_constraint WHERE conrelid = (TABLE self))
       SELECT DISTINCT refclassid::regclass::text, refobjid FROM part JOIN pg_depend USING (classid, objid)
       WHERE deptype = 'n' AND refclassid <> 'pg_namespace'::regclass
         AND (refclassid <> 'pg_class'::regclass OR refobjid IN (SELECT seqrelid FROM pg_sequence))
@@ -81,9 +81,7 @@ final class Prerequisites {
 
   Set<NativeFeature> of(long table) throws SQLException {
     for (Map.Entry<String, Long> needed :
-        session.query(
-            String.format(Locale.ROOT, NEEDED, table),
-            row -> Map.entry(row.getString(1), row.getLong(2)))) {
+        session.query(NEEDED, row -> Map.entry(row.getString(1), row.getLong(2)), table)) {
       add(needed.getKey(), needed.getValue());
     }
     return features;
@@ -103,7 +101,7 @@ final class Prerequisites {
                     row ->
                         new Definition(
                             row.getLong(1),
-                            List.of((Long[]) nonNull(row, 2)),
+                            oids(row, 2),
                             List.of((String[]) row.getArray(3).getArray())),
                     oid);
             case "pg_collation" ->
@@ -166,9 +164,7 @@ final class Prerequisites {
     features.add(new NativeFeature("", NativeFeature.Place.BEFORE_CREATE, sql));
   }
 
-  private static Object nonNull(ResultSet row, int index) throws SQLException {
-    return Stream.of((Long[]) row.getArray(index).getArray())
-        .filter(Objects::nonNull)
-        .toArray(Long[]::new);
+  private static List<Long> oids(ResultSet row, int index) throws SQLException {
+    return Stream.of((Long[]) row.getArray(index).getArray()).filter(Objects::nonNull).toList();
   }
 }

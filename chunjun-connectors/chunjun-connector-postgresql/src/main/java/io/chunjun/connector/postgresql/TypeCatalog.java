@@ -93,11 +93,11 @@ final class TypeCatalog {
       scale = session.query("SELECT scale(0::money::numeric)", row -> row.getInt(1)).get(0);
     }
     switch (modifier < 0 ? "" : name) {
-      case "varchar", "bpchar" -> size = modifier - HEADER;
+      case "varchar", "bpchar" -> size = (long) modifier - HEADER;
       case "bit", "varbit" -> size = modifier;
       case "time", "timestamp", "timestamptz" -> scale = modifier;
       case "numeric" -> {
-        size = (modifier - HEADER) >> 16;
+        size = ((long) modifier - HEADER) >> 16;
         // The scale is a signed number of 11 bits.
         scale = (modifier - HEADER) << 21 >> 21;
       }
