@@ -15,9 +15,11 @@ import java.sql.SQLException;
 import java.sql.Types;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
+import java.time.temporal.TemporalAccessor;
 import java.util.List;
 
 /** The JDBC setter for each kind. */
@@ -116,7 +118,12 @@ final class Binders {
       }
       return LocalTime.ofNanoOfDay(time.toNanos());
     }
-    return value instanceof Instant instant ? instant.atOffset(ZoneOffset.UTC) : value;
+    Object bound = value instanceof Instant instant ? instant.atOffset(ZoneOffset.UTC) : value;
+    if (family.mayShift(LocalDate.from((TemporalAccessor) bound))) {
+      throw refusal(
+          "the driver may move a date before 1583 by some days; write it to a text column");
+    }
+    return bound;
   }
 
   private RowsRefusedException refusal(String cause) {

@@ -16,6 +16,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.TemporalAccessor;
 import java.util.Locale;
 import java.util.function.Function;
 
@@ -34,21 +35,40 @@ final class CellReaders {
       case FLOAT -> CellReaders::single;
       case DOUBLE -> CellReaders::real;
       case DECIMAL -> CellReaders::decimal;
-      case DATE -> from(LocalDate.class, date -> date);
-      case TIME -> from(LocalTime.class, time -> Duration.ofNanos(time.toNanoOfDay()));
-      case TIMESTAMP -> from(LocalDateTime.class, time -> time);
-      case INSTANT -> from(OffsetDateTime.class, OffsetDateTime::toInstant);
+      case DATE -> dated(column, family, LocalDate.class, date -> date);
+      case TIME -> CellReaders::clock;
+      case TIMESTAMP -> dated(column, family, LocalDateTime.class, time -> time);
+      case INSTANT -> dated(column, family, OffsetDateTime.class, OffsetDateTime::toInstant);
       case BYTES -> (row, index, into) -> into.add(row.getBytes(index));
       case UUID -> fromText(text -> text.toLowerCase(Locale.ROOT));
       case TEXT, JSON, BITS, NATIVE -> fromText(text -> wellFormed(text, column));
     };
   }
 
-  private static <T> CellReader from(Class<T> type, Function<T, Object> boxed) {
+  private static <T extends TemporalAccessor> CellReader dated(
+      Column column, Family family, Class<T> type, Function<T, Object> boxed) {
     return (row, index, into) -> {
       T value = row.getObject(index, type);
+      if (value != null && family.mayShift(LocalDate.from(value))) {
+        String text = row.getString(index);
+        if (!text.startsWith(LocalDate.from(value).toString())) {
+          throw new JobFailedException(
+              "The driver gives a value of column "
+                  + column.name()
+                  + " both as "
+                  + text
+                  + " and as "
+                  + value
+                  + ". Read the column as text, with a CAST in the job's column list.");
+        }
+      }
       into.add(value == null ? null : boxed.apply(value));
     };
+  }
+
+  private static void clock(ResultSet row, int index, ColumnVector into) throws SQLException {
+    LocalTime time = row.getObject(index, LocalTime.class);
+    into.add(time == null ? null : Duration.ofNanos(time.toNanoOfDay()));
   }
 
   private static CellReader fromText(Function<String, Object> boxed) {

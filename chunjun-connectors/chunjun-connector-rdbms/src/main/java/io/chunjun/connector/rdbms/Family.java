@@ -1,6 +1,7 @@
 package io.chunjun.connector.rdbms;
 
 import io.chunjun.connector.jdbc.dialect.Purpose;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -14,6 +15,8 @@ enum Family {
   H2,
   MYSQL,
   POSTGRES;
+
+  private static final int LAST_JULIAN_YEAR = 1582;
 
   static Family of(String productName) {
     return switch (productName.toLowerCase(Locale.ROOT)) {
@@ -36,6 +39,11 @@ enum Family {
   /** Whether it has times that java.time lacks, such as zero dates, infinity and 24:00. */
   boolean timesAsText() {
     return this == MYSQL || this == POSTGRES;
+  }
+
+  /** Some drivers move such a date by days, as they pass it through the Julian calendar. */
+  boolean mayShift(LocalDate date) {
+    return this == STANDARD && date.getYear() <= LAST_JULIAN_YEAR;
   }
 
   /** Statements without which rows or values could change unnoticed. */

@@ -6,14 +6,19 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.chunjun.connector.jdbc.dialect.Endpoint;
 import io.chunjun.connector.jdbc.dialect.Purpose;
 import io.chunjun.connector.jdbc.dialect.Session;
+import io.chunjun.core.catalog.Column;
 import io.chunjun.core.catalog.TableName;
 import io.chunjun.core.connector.RowsRefusedException;
+import io.chunjun.core.row.ColumnVector;
+import io.chunjun.core.type.Kind;
+import io.chunjun.core.type.ValueType;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -88,6 +93,15 @@ class RdbmsSessionTest {
       assertThatThrownBy(() -> session.writing().checkWarnings(warned))
           .isInstanceOf(RowsRefusedException.class);
     }
+  }
+
+  @Test
+  void anUnknownDriverGetsNoJulianDate() {
+    Column column = Column.of("born", ValueType.of(Kind.DATE));
+    ColumnVector dates = new ColumnVector(column.type(), 1, 0);
+    dates.add(LocalDate.of(1582, 10, 10));
+    assertThatThrownBy(() -> Binders.of(column, Family.STANDARD).bind(null, 1, dates, 0))
+        .hasMessageContaining("before 1583");
   }
 
   private static Session open(String url) throws SQLException, URISyntaxException {
