@@ -20,6 +20,21 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class SqliteSyncTest {
+  private static final String TYPES =
+      """
+      integer; real; text; blob; ; boolean; decimal(10,2); numeric; decimal(30,10);
+      decimal_text(20,2); decimal_text; date; time; datetime; timestamptz; json; uuid;
+      bits_text(2); varchar(1); money\
+      """;
+  private static final String VALUES =
+      """
+      null; 0; 1; 5; -9223372036854775808; 9223372036854775807; 1.5; 1.005; 0.1 + 0.2; 1e300;
+      5e-324; 9e999; -0.0; 123456789012.25; ''; 'abc'; '1.50'; '-0.00'; '007'; '10';
+      '2024-01-01'; '2024-01-01T10:00'; '2024-01-01 10:00:00'; '2024-01-01 10:00:00.500';
+      '2024-01-01 10:00:00+00:00'; '10:00:00.25'; '0000-00-00'; x''; x'61'; x'00ff';
+      cast(x'61ff' as text); cast(x'eda080' as text); cast(x'610062' as text); char(128512);
+      'A0EEBC99-9C0B-4EF8-BB6D-6BB9BD380A11'\
+      """;
   private static final String SCHEMA =
       """
       create table Parent (
@@ -44,66 +59,8 @@ class SqliteSyncTest {
 
   @Test
   void everyValueKeepsItsStorageClassUnderEveryDeclaration() {
-    List<String> types =
-        List.of(
-            "integer",
-            "real",
-            "text",
-            "blob",
-            "",
-            "boolean",
-            "decimal(10,2)",
-            "numeric",
-            "decimal(30,10)",
-            "decimal_text(20,2)",
-            "decimal_text",
-            "date",
-            "time",
-            "datetime",
-            "timestamptz",
-            "json",
-            "uuid",
-            "bits_text(2)",
-            "varchar(1)",
-            "money");
-    List<String> values =
-        new ArrayList<>(
-            List.of(
-                "null",
-                "0",
-                "1",
-                "5",
-                "-9223372036854775808",
-                "9223372036854775807",
-                "1.5",
-                "1.005",
-                "0.1 + 0.2",
-                "1e300",
-                "5e-324",
-                "9e999",
-                "-0.0",
-                "123456789012.25",
-                "''",
-                "'abc'",
-                "'1.50'",
-                "'-0.00'",
-                "'007'",
-                "'10'",
-                "'2024-01-01'",
-                "'2024-01-01T10:00'",
-                "'2024-01-01 10:00:00'",
-                "'2024-01-01 10:00:00.500'",
-                "'2024-01-01 10:00:00+00:00'",
-                "'10:00:00.25'",
-                "'0000-00-00'",
-                "x''",
-                "x'61'",
-                "x'00ff'",
-                "cast(x'61ff' as text)",
-                "cast(x'eda080' as text)",
-                "cast(x'610062' as text)",
-                "char(128512)",
-                "'A0EEBC99-9C0B-4EF8-BB6D-6BB9BD380A11'"));
+    List<String> types = List.of(TYPES.split(";\\s"));
+    List<String> values = new ArrayList<>(List.of(VALUES.split(";\\s")));
     Random random = new Random(7);
     for (int i = 0; i < 300; i++) {
       values.add(
