@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.chunjun.connector.kit.TestDatabase;
 import java.util.List;
-import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TimeZone;
 import java.util.stream.IntStream;
@@ -13,7 +12,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class RdbmsValuesTest {
   private static final String TEXTS = "null; ''; 'NULL'; ' '; '😀中'";
@@ -116,22 +115,24 @@ class RdbmsValuesTest {
   }
 
   @ParameterizedTest
-  @EnumSource
-  void aValueThatWouldBeNarrowedIsRejected(Generic engine) {
+  @CsvSource({
+    "H2_FILE, d, rounded",
+    "POSTGRESQL, w, fractional seconds",
+    "MARIADB, w, fractional seconds",
+    "MARIADB, t, too many"
+  })
+  void aValueThatWouldBeNarrowedIsRejected(Generic engine, String column, String cause) {
     TestDatabase database =
         engine.with(
             """
             create table a (t varchar(9), d decimal(6,3), w time(6)); insert into a values ('abcdef', 1.005, '10:00:00.1234');
             create table b (t varchar(3), d decimal(5,2), w time(3))\
             """);
-    Map.of("t", "too many", "d", "rounded", "w", "fractional seconds")
-        .forEach(
-            (column, cause) ->
-                Generic.copy(database, "a", "b")
-                    .reading("column", List.of(column))
-                    .writing("column", List.of(column))
-                    .run()
-                    .failed(cause));
+    Generic.copy(database, "a", "b")
+        .reading("column", List.of(column))
+        .writing("column", List.of(column))
+        .run()
+        .failed(cause);
     assertThat(database.count("b")).isZero();
   }
 

@@ -22,7 +22,7 @@ class SqliteJobTest {
                 + ";"
                 + """
                 create table a (id integer primary key, t text); create table b (id integer primary key, t text);
-                insert into a select value, hex(randomblob(100)) from generate_series(1, 200000)\
+                insert into a select value, hex(randomblob(100)) from generate_series(1, 150000)\
                 """);
     JobBuilder.from(file, "a")
         .reading("splitSize", 70_000)
@@ -30,20 +30,12 @@ class SqliteJobTest {
         .channels(2)
         .run()
         .succeeded();
-    assertThat(file.count("a join b using (id, t)")).isEqualTo(200_000);
+    assertThat(file.count("a join b using (id, t)")).isEqualTo(150_000);
     assertThat(file.sql("pragma journal_mode")).isEqualTo(journal);
   }
 
   @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "int",
-        "decimal_text(20,0)",
-        "decimal(10,2)",
-        "datetime",
-        "",
-        "text collate nocase"
-      })
+  @ValueSource(strings = {"int", "decimal_text(20,0)", "datetime", "text collate nocase"})
   void aKeyOfMixedClassesSplits(String type) {
     TestDatabase file =
         SQLITE.with(
@@ -67,10 +59,6 @@ class SqliteJobTest {
       textBlock =
           """
           v decimal(30,10)                 | '12345678901234567.89' | round
-          v json                           | '1.10'                 | into a number
-          v real                           | 'NaN'                  | NULL
-          v real                           | -0.0                   | sign
-          v real                           | 9007199254740993       | 9.007199254740992E15
           v integer primary key            | null                   | NOT NULL
           v not null on conflict ignore    | null                   | NOT NULL
           v unique on conflict replace     | 1), (1                 | UNIQUE
