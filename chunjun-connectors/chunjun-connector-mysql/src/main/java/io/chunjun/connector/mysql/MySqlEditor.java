@@ -255,6 +255,14 @@ final class MySqlEditor extends SchemaEditor {
     return isNative(model) ? definition(model, key) : super.primaryKey(model, key);
   }
 
+  /** The same engine gets the actions as they were printed, without those that go unsaid. */
+  @Override
+  protected String foreignKey(Table model, ForeignKey key) {
+    String clause = super.foreignKey(model, key);
+    // An action has no parenthesis, so the last one ends the parent's columns.
+    return isNative(model) ? clause.substring(0, clause.lastIndexOf(')') + 2) + key.nativeClause() : clause;
+  }
+
   @Override
   protected String indexPart(Table model, Index.Part part) {
     return session.syntax().quote(part.column())

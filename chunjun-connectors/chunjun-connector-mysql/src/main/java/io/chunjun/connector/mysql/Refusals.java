@@ -19,7 +19,10 @@ import java.util.regex.Pattern;
  * error number, as a warning has no SQLSTATE and many data errors have the general one.
  */
 final class Refusals {
-  private static final Set<Integer> DUPLICATE = Set.of(1022, 1062, 1169, 1586, 1859);
+  /** What MariaDB's JSON functions say of a malformed document. */
+static final Set<Integer> BAD_JSON = Set.of(4035, 4036, 4037, 4038, 4039, 4040);
+
+private static final Set<Integer> DUPLICATE = Set.of(1022, 1062, 1169, 1586, 1859);
   private static final Set<Integer> NO_PARENT = Set.of(1216, 1452);
   private static final Set<Integer> FAILED_CHECK = Set.of(3819, 4025);
 
@@ -67,7 +70,7 @@ final class Refusals {
               .filter(c -> c.type().kind() == Kind.TEXT)
               .map(Column::name)
               .toList();
-    } else if (BAD_VALUE.contains(code) || SqlErrors.state(error).startsWith("22")) {
+    } else if (BAD_VALUE.contains(code) || BAD_JSON.contains(code) || SqlErrors.state(error).startsWith("22")) {
       columns = group(COLUMN, message).map(place -> namedIn(place, table)).orElse(List.of());
     } else {
       return Optional.empty();

@@ -71,15 +71,15 @@ final class StreamLoader implements Loader {
   private static String statement(Syntax syntax, WriteTarget target) {
     List<String> fields = new ArrayList<>();
     List<String> decoded = new ArrayList<>();
+boolean setsAny = target.columns().stream().anyMatch(column -> !decoding(column).isEmpty());
     for (Column column : target.columns()) {
       String name = syntax.quote(column.name());
       String variable = "@chunjun_" + fields.size();
-      String decoding =
-          switch (column.type().kind()) {
-            case BYTES -> "UNHEX(%s)";
-            case BITS, BOOLEAN -> "CAST(CONV(%s, 2, 10) AS UNSIGNED)";
-            default -> "";
-          };
+      String decoding = decoding(column);
+ if (setsAny && decoding.isEmpty() && column.details().nextNumber() != null) {
+   // A SET clause makes the server forget that 0 was given, unless it also gives the 0.
+   decoding = "%s";
+ }
       fields.add(decoding.isEmpty() ? name : variable);
       if (!decoding.isEmpty()) {
         decoded.add(name + " = " + decoding.replace("%s", variable));
@@ -94,7 +94,12 @@ final class StreamLoader implements Loader {
         + (decoded.isEmpty() ? "" : " SET " + String.join(", ", decoded));
   }
 
-  private TabbedRows.CellWriter writer(Column column) {
+  /** The expression that makes a value of a field's text; empty if the server needs none. */
+private static String decoding(Column column) {
+ return switch (column.type().kind()) { case BYTES -> "UNHEX(%s)"; case BITS, BOOLEAN -> "CAST(CONV(%s, 2, 10) AS UNSIGNED)"; default -> ""; };
+}
+
+private TabbedRows.CellWriter writer(Column column) {
     if (column.raw().name().equals("year")) {
       // As text, 0 is the year 2000.
       return (vector, row, out) ->

@@ -126,8 +126,8 @@ final class TableDdl {
     String parent = words.get(references + 1);
     int dot = DdlText.endOfPiece(parent, 0);
     Map<String, String> actions = new HashMap<>();
-    ACTION
-        .matcher(String.join(" ", words.subList(references + 3, words.size())))
+    String printed = String.join(" ", words.subList(references + 3, words.size()));
+ACTION.matcher(printed)
         .results()
         .forEach(action -> actions.put(action.group(1), action.group(2)));
     return new ForeignKey(
@@ -138,8 +138,7 @@ final class TableDdl {
             : new TableName(DdlText.name(parent), DdlText.name(parent.substring(dot + 1))),
         names(words.get(references + 2)),
         actions.getOrDefault("DELETE", "NO ACTION"),
-        actions.getOrDefault("UPDATE", "NO ACTION"),
-        "");
+        actions.getOrDefault("UPDATE", "NO ACTION"), printed);
   }
 
   private void addOptions(List<String> words) {

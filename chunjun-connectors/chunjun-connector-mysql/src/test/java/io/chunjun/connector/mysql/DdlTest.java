@@ -76,8 +76,7 @@ class DdlTest {
                 new TableName("other", "p"),
                 List.of("i", "j"),
                 "SET NULL",
-                "NO ACTION",
-                ""));
+                "NO ACTION", "ON DELETE SET NULL"));
     assertThat(ddl.features())
         .extracting(NativeFeature::description)
         .containsExactly("check c", "", "partitioning");
