@@ -260,7 +260,9 @@ final class MySqlEditor extends SchemaEditor {
   protected String foreignKey(Table model, ForeignKey key) {
     String clause = super.foreignKey(model, key);
     // An action has no parenthesis, so the last one ends the parent's columns.
-    return isNative(model) ? clause.substring(0, clause.lastIndexOf(')') + 2) + key.nativeClause() : clause;
+    return isNative(model)
+        ? clause.substring(0, clause.lastIndexOf(')') + 2) + key.nativeClause()
+        : clause;
   }
 
   @Override

@@ -20,9 +20,9 @@ import java.util.regex.Pattern;
  */
 final class Refusals {
   /** What MariaDB's JSON functions say of a malformed document. */
-static final Set<Integer> BAD_JSON = Set.of(4035, 4036, 4037, 4038, 4039, 4040);
+  static final Set<Integer> BAD_JSON = Set.of(4035, 4036, 4037, 4038, 4039, 4040);
 
-private static final Set<Integer> DUPLICATE = Set.of(1022, 1062, 1169, 1586, 1859);
+  private static final Set<Integer> DUPLICATE = Set.of(1022, 1062, 1169, 1586, 1859);
   private static final Set<Integer> NO_PARENT = Set.of(1216, 1452);
   private static final Set<Integer> FAILED_CHECK = Set.of(3819, 4025);
 
@@ -70,7 +70,9 @@ private static final Set<Integer> DUPLICATE = Set.of(1022, 1062, 1169, 1586, 185
               .filter(c -> c.type().kind() == Kind.TEXT)
               .map(Column::name)
               .toList();
-    } else if (BAD_VALUE.contains(code) || BAD_JSON.contains(code) || SqlErrors.state(error).startsWith("22")) {
+    } else if (BAD_VALUE.contains(code)
+        || BAD_JSON.contains(code)
+        || SqlErrors.state(error).startsWith("22")) {
       columns = group(COLUMN, message).map(place -> namedIn(place, table)).orElse(List.of());
     } else {
       return Optional.empty();

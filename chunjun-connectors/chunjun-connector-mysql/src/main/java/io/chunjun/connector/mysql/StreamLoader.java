@@ -71,15 +71,11 @@ final class StreamLoader implements Loader {
   private static String statement(Syntax syntax, WriteTarget target) {
     List<String> fields = new ArrayList<>();
     List<String> decoded = new ArrayList<>();
-boolean setsAny = target.columns().stream().anyMatch(column -> !decoding(column).isEmpty());
+
     for (Column column : target.columns()) {
       String name = syntax.quote(column.name());
       String variable = "@chunjun_" + fields.size();
       String decoding = decoding(column);
- if (setsAny && decoding.isEmpty() && column.details().nextNumber() != null) {
-   // A SET clause makes the server forget that 0 was given, unless it also gives the 0.
-   decoding = "%s";
- }
       fields.add(decoding.isEmpty() ? name : variable);
       if (!decoding.isEmpty()) {
         decoded.add(name + " = " + decoding.replace("%s", variable));
@@ -95,11 +91,16 @@ boolean setsAny = target.columns().stream().anyMatch(column -> !decoding(column)
   }
 
   /** The expression that makes a value of a field's text; empty if the server needs none. */
-private static String decoding(Column column) {
- return switch (column.type().kind()) { case BYTES -> "UNHEX(%s)"; case BITS, BOOLEAN -> "CAST(CONV(%s, 2, 10) AS UNSIGNED)"; default -> ""; };
-}
+  private static String decoding(Column column) {
+    return switch (column.type().kind()) {
+      case BYTES -> "UNHEX(%s)";
+      case BITS, BOOLEAN -> "CAST(CONV(%s, 2, 10) AS UNSIGNED)";
+      // With a trigger or a SET clause, a field's 0 is numbered despite NO_AUTO_VALUE_ON_ZERO.
+      default -> column.details().nextNumber() == null ? "" : "%s";
+    };
+  }
 
-private TabbedRows.CellWriter writer(Column column) {
+  private TabbedRows.CellWriter writer(Column column) {
     if (column.raw().name().equals("year")) {
       // As text, 0 is the year 2000.
       return (vector, row, out) ->

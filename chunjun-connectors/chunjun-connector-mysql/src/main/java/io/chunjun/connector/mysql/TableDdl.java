@@ -127,7 +127,8 @@ final class TableDdl {
     int dot = DdlText.endOfPiece(parent, 0);
     Map<String, String> actions = new HashMap<>();
     String printed = String.join(" ", words.subList(references + 3, words.size()));
-ACTION.matcher(printed)
+    ACTION
+        .matcher(printed)
         .results()
         .forEach(action -> actions.put(action.group(1), action.group(2)));
     return new ForeignKey(
@@ -138,7 +139,8 @@ ACTION.matcher(printed)
             : new TableName(DdlText.name(parent), DdlText.name(parent.substring(dot + 1))),
         names(words.get(references + 2)),
         actions.getOrDefault("DELETE", "NO ACTION"),
-        actions.getOrDefault("UPDATE", "NO ACTION"), printed);
+        actions.getOrDefault("UPDATE", "NO ACTION"),
+        printed);
   }
 
   private void addOptions(List<String> words) {

@@ -67,7 +67,7 @@ final class Warnings {
     Map<String, Integer> blanks = new HashMap<>();
     blankLabels.forEach(column -> blanks.merge(column, 1, Integer::sum));
     long unexplained = duplicates;
-SQLException first = null;
+    SQLException first = null;
     for (SQLWarning w = statement.getWarnings(); w != null; w = w.getNextWarning()) {
       int code = w.getErrorCode();
       String message = String.valueOf(w.getMessage());
@@ -83,9 +83,13 @@ SQLException first = null;
                 .orElse(false);
       }
       if (!expected && (first == null || Refusals.BAD_JSON.contains(first.getErrorCode()))) {
-  // What a JSON function says names no column. The check that called it does.
-  first = new SQLException(message, "01000", code); } }
-  if (first != null) { throw first; }
+        // What a JSON function says names no column. The check that called it does.
+        first = new SQLException(message, "01000", code);
+      }
+    }
+    if (first != null) {
+      throw first;
+    }
   }
 
   /** A row can go missing without a warning, as when the server is set to hide duplicates. */

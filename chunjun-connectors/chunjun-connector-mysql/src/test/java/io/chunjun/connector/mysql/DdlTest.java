@@ -76,7 +76,8 @@ class DdlTest {
                 new TableName("other", "p"),
                 List.of("i", "j"),
                 "SET NULL",
-                "NO ACTION", "ON DELETE SET NULL"));
+                "NO ACTION",
+                "ON DELETE SET NULL"));
     assertThat(ddl.features())
         .extracting(NativeFeature::description)
         .containsExactly("check c", "", "partitioning");
