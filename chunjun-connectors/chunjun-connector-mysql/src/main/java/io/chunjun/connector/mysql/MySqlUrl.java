@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.chunjun.connector.jdbc.dialect.Endpoint;
 import io.chunjun.connector.jdbc.dialect.Purpose;
 import io.chunjun.core.error.PercentEncoding;
+import io.chunjun.core.error.Secrets;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,11 +48,23 @@ final class MySqlUrl {
         put(part, PercentEncoding.decode(url.group(part)));
       }
     }
+    String previous = "";
     for (String flag : requireNonNullElse(url.group("flags"), "").split("&(amp;)?", -1)) {
       String[] pair = flag.split("=", 2);
-      if (!flag.isBlank()) {
-        put(pair[0].strip(), pair.length == 1 ? "" : decode(pair[1]));
+      String name = pair[0].strip();
+      if (flag.isBlank()) {
+        continue;
       }
+      if (Secrets.isSecretName(previous) && !UrlFlag.resemblesAny(name)) {
+        // It may be the rest of the password, so the message leaves it out.
+        throw new IllegalArgumentException(
+            "What follows "
+                + previous
+                + " in the URL is not a flag of this connector. If it is part of the password, give"
+                + " that outside the URL.");
+      }
+      put(name, pair.length == 1 ? "" : decode(pair[1]));
+      previous = name;
     }
     properties.forEach(this::put);
   }

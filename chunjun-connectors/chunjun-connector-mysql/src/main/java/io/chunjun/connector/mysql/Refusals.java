@@ -6,7 +6,6 @@ import io.chunjun.core.catalog.Column;
 import io.chunjun.core.catalog.Index;
 import io.chunjun.core.catalog.Table;
 import io.chunjun.core.connector.RowsRefusedException;
-import io.chunjun.core.type.Kind;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -26,7 +25,7 @@ final class Refusals {
   private static final Set<Integer> NO_PARENT = Set.of(1216, 1452);
   private static final Set<Integer> FAILED_CHECK = Set.of(3819, 4025);
 
-  /** A text parameter has a character that the key column's character set lacks. */
+  /** A text parameter has a character that a column's character set lacks. */
   private static final Set<Integer> FOREIGN_CHARACTER = Set.of(1267, 1270, 3854, 3988);
 
   private static final Set<Integer> BAD_VALUE =
@@ -66,8 +65,12 @@ final class Refusals {
       columns = group(CHECK, message).map(check -> checkColumns(check, table)).orElse(List.of());
     } else if (FOREIGN_CHARACTER.contains(code)) {
       columns =
-          target.key().stream()
-              .filter(c -> c.type().kind() == Kind.TEXT)
+          target.columns().stream()
+              .filter(
+                  c ->
+                      c.raw().collation() != null
+                          && !"utf8mb4".equals(c.raw().charset())
+                          && message.contains(c.raw().collation()))
               .map(Column::name)
               .toList();
     } else if (BAD_VALUE.contains(code)

@@ -36,6 +36,10 @@ record UrlFlag(String name, @Nullable String driverName, Pattern values, String 
     return flag;
   }
 
+  static boolean resemblesAny(String name) {
+    return Suggestions.nearest(name, ALL.keySet()).isPresent();
+  }
+
   /** The value as the driver spells it. It may be a secret, so no message shows it. */
   String check(String value) {
     if (!values.matcher(value).matches()) {

@@ -59,6 +59,13 @@ class MySqlUrlTest {
   }
 
   @Test
+  void theRestOfAPasswordIsNotShownAsAFlag() {
+    assertThatThrownBy(() -> MySqlUrl.parse("jdbc:mysql://h/d?password=ab&Marker77", Map.of()))
+        .hasMessageContaining("What follows password")
+        .hasMessageNotContaining("Marker77");
+  }
+
+  @Test
   void noFlagSwitchesAGuaranteeOff() {
     Properties driver =
         driver(
