@@ -6,7 +6,6 @@ import io.chunjun.core.catalog.Column;
 import io.chunjun.core.catalog.Index;
 import io.chunjun.core.catalog.Table;
 import io.chunjun.core.connector.RowsRefusedException;
-import io.chunjun.core.type.Kind;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -19,11 +18,14 @@ import java.util.regex.Pattern;
  * error number, as a warning has no SQLSTATE and many data errors have the general one.
  */
 final class Refusals {
+  /** What MariaDB's JSON functions say of a malformed document. */
+  static final Set<Integer> BAD_JSON = Set.of(4035, 4036, 4037, 4038, 4039, 4040);
+
   private static final Set<Integer> DUPLICATE = Set.of(1022, 1062, 1169, 1586, 1859);
   private static final Set<Integer> NO_PARENT = Set.of(1216, 1452);
   private static final Set<Integer> FAILED_CHECK = Set.of(3819, 4025);
 
-  /** A text parameter has a character that the key column's character set lacks. */
+  /** A text parameter has a character that a column's character set lacks. */
   private static final Set<Integer> FOREIGN_CHARACTER = Set.of(1267, 1270, 3854, 3988);
 
   private static final Set<Integer> BAD_VALUE =
@@ -63,11 +65,17 @@ final class Refusals {
       columns = group(CHECK, message).map(check -> checkColumns(check, table)).orElse(List.of());
     } else if (FOREIGN_CHARACTER.contains(code)) {
       columns =
-          target.key().stream()
-              .filter(c -> c.type().kind() == Kind.TEXT)
+          target.columns().stream()
+              .filter(
+                  c ->
+                      c.raw().collation() != null
+                          && !"utf8mb4".equals(c.raw().charset())
+                          && message.contains(c.raw().collation()))
               .map(Column::name)
               .toList();
-    } else if (BAD_VALUE.contains(code) || SqlErrors.state(error).startsWith("22")) {
+    } else if (BAD_VALUE.contains(code)
+        || BAD_JSON.contains(code)
+        || SqlErrors.state(error).startsWith("22")) {
       columns = group(COLUMN, message).map(place -> namedIn(place, table)).orElse(List.of());
     } else {
       return Optional.empty();

@@ -71,15 +71,11 @@ final class StreamLoader implements Loader {
   private static String statement(Syntax syntax, WriteTarget target) {
     List<String> fields = new ArrayList<>();
     List<String> decoded = new ArrayList<>();
+
     for (Column column : target.columns()) {
       String name = syntax.quote(column.name());
       String variable = "@chunjun_" + fields.size();
-      String decoding =
-          switch (column.type().kind()) {
-            case BYTES -> "UNHEX(%s)";
-            case BITS, BOOLEAN -> "CAST(CONV(%s, 2, 10) AS UNSIGNED)";
-            default -> "";
-          };
+      String decoding = decoding(column);
       fields.add(decoding.isEmpty() ? name : variable);
       if (!decoding.isEmpty()) {
         decoded.add(name + " = " + decoding.replace("%s", variable));
@@ -92,6 +88,16 @@ final class StreamLoader implements Loader {
         + String.join(", ", fields)
         + ")"
         + (decoded.isEmpty() ? "" : " SET " + String.join(", ", decoded));
+  }
+
+  /** The expression that makes a value of a field's text; empty if the server needs none. */
+  private static String decoding(Column column) {
+    return switch (column.type().kind()) {
+      case BYTES -> "UNHEX(%s)";
+      case BITS, BOOLEAN -> "CAST(CONV(%s, 2, 10) AS UNSIGNED)";
+      // With a trigger or a SET clause, a field's 0 is numbered despite NO_AUTO_VALUE_ON_ZERO.
+      default -> column.details().nextNumber() == null ? "" : "%s";
+    };
   }
 
   private TabbedRows.CellWriter writer(Column column) {

@@ -77,7 +77,7 @@ class DdlTest {
                 List.of("i", "j"),
                 "SET NULL",
                 "NO ACTION",
-                ""));
+                "ON DELETE SET NULL"));
     assertThat(ddl.features())
         .extracting(NativeFeature::description)
         .containsExactly("check c", "", "partitioning");
