@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.chunjun.clients.cli.Installation;
 import io.chunjun.clients.cli.Main;
+import io.chunjun.clients.cluster.LocalCluster;
+import io.chunjun.clients.terminal.LogFile;
 import io.chunjun.clients.terminal.Terminal;
 import io.chunjun.connector.kit.Programs;
 import io.chunjun.connector.kit.TestDatabase;
@@ -17,12 +19,19 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
+import java.util.logging.Level;
 import java.util.stream.Stream;
 
 /** Runs the command line on the packaged connector jars. */
 public final class Cli {
   public static final Path CHECKOUT = Path.of(System.getProperty("chunjun.checkout"));
   public static final Path SCRATCH = scratch();
+  public static final LocalCluster CLUSTER = new LocalCluster();
+
+  static {
+    new LogFile(SCRATCH.resolve("logs")).install(Level.WARNING);
+    Runtime.getRuntime().addShutdownHook(new Thread(CLUSTER::close));
+  }
 
   /** How a command ended. {@code out} is standard output; {@code all} has the errors too. */
   public record Result(int exit, String out, String all) {
@@ -70,7 +79,8 @@ public final class Cli {
       environment.putIfAbsent("CHUNJUN_STATE_DIR", SCRATCH.resolve("state").toString());
       Terminal terminal = Terminal.plain(System.out, new PrintStream(err, true, UTF_8));
       Installation installation =
-          Installation.of(CHECKOUT.resolve("target/dist/connectors"), terminal, environment);
+          Installation.of(
+              CHECKOUT.resolve("target/dist/connectors"), terminal, environment, CLUSTER);
       int exit =
           Main.execute(
               installation, Stream.of(arguments).map(String::valueOf).toArray(String[]::new));

@@ -30,10 +30,10 @@ final class CheckCommand implements Subcommand {
     Terminal terminal = installation.terminal();
     int exit = DONE;
     for (Path file : files) {
-      try (Run run = new Run(terminal)) {
+      try {
         Job job = JobFile.read(file, parameters.values, installation.connectors());
         if (!offline) {
-          JobRunner.check(job, run);
+          JobRunner.check(job, new Run(terminal, installation.cluster()));
         }
         terminal.print("ok " + file);
         job.notes().forEach(note -> terminal.print("  note: " + note));

@@ -1,5 +1,6 @@
 package io.chunjun.clients.cli;
 
+import io.chunjun.clients.cluster.LocalCluster;
 import io.chunjun.clients.terminal.LogFile;
 import io.chunjun.clients.terminal.Terminal;
 import io.chunjun.core.plugin.Connectors;
@@ -17,17 +18,22 @@ public record Installation(
     Terminal terminal,
     Map<String, String> environment,
     Path state,
-    LogFile log) {
+    LogFile log,
+    LocalCluster cluster) {
 
   public static Installation of(
-      Path connectorsFolder, Terminal terminal, Map<String, String> environment) {
+      Path connectorsFolder,
+      Terminal terminal,
+      Map<String, String> environment,
+      LocalCluster cluster) {
     Path state = stateFolder(environment);
     return new Installation(
         Connectors.in(connectorsFolder),
         terminal,
         environment,
         state,
-        new LogFile(state.resolve("logs")));
+        new LogFile(state.resolve("logs")),
+        cluster);
   }
 
   /** An environment variable, unless it is missing or empty. */

@@ -58,13 +58,16 @@ public final class Main {
         Installation.of(
             Path.of(System.getProperty("chunjun.connectors", "connectors")),
             terminal,
-            System.getenv());
+            System.getenv(),
+            new LocalCluster());
     installation
         .log()
         .install(installation.variable("CHUNJUN_VERBOSE").isPresent() ? Level.INFO : Level.WARNING);
     Thread.setDefaultUncaughtExceptionHandler((thread, e) -> installation.log().record(e));
+    int exit = execute(installation, arguments);
+    installation.cluster().close();
     // Drivers and Flink can leave threads behind that would keep the process alive.
-    System.exit(execute(installation, arguments));
+    System.exit(exit);
   }
 
   /** Runs a command line and returns its exit code. */

@@ -52,25 +52,24 @@ final class RunFlags {
     if (report != null) {
       Report.reserve(report);
     }
-    try (Run run = new Run(terminal)) {
-      try {
-        work.accept(run);
-      } catch (RuntimeException e) {
-        return fail(installation, run, e);
-      }
-      Outcome outcome = run.outcome();
-      String summary =
-          outcome.tables().isEmpty()
-              ? "The checks passed; no rows were moved."
-              : Summary.ofSuccess(outcome);
-      if (run.printsRows()) {
-        terminal.tell(summary);
-      } else {
-        terminal.print(summary);
-      }
-      writeReport(Report.Status.SUCCEEDED, outcome, null);
-      return Subcommand.DONE;
+    Run run = new Run(terminal, installation.cluster());
+    try {
+      work.accept(run);
+    } catch (RuntimeException e) {
+      return fail(installation, run, e);
     }
+    Outcome outcome = run.outcome();
+    String summary =
+        outcome.tables().isEmpty()
+            ? "The checks passed; no rows were moved."
+            : Summary.ofSuccess(outcome);
+    if (run.printsRows()) {
+      terminal.tell(summary);
+    } else {
+      terminal.print(summary);
+    }
+    writeReport(Report.Status.SUCCEEDED, outcome, null);
+    return Subcommand.DONE;
   }
 
   private int fail(Installation installation, Run run, RuntimeException failure) {

@@ -118,14 +118,15 @@ final class SyncCommand implements Subcommand {
     findings.refuseIfAny();
     int parallelism =
         flags.parallelismOr(Math.min(MOST_BY_DEFAULT, Runtime.getRuntime().availableProcessors()));
-    run.startCluster(parallelism);
+    run.warmUp();
     JobContext context = run.context(parallelism, null);
     DatabaseSync.Request request =
         new DatabaseSync.Request(
             tables,
             policy.orElseThrow(),
             new TypeChoices(columnTypes, mappedTypes),
-            FitPolicy.from(writing, null));
+            FitPolicy.from(writing, null),
+            parallelism);
     try (Database sourceDatabase = from.access().openSource(from.address(), reading, context);
         Database targetDatabase = to.access().openTarget(to.address(), writing, context)) {
       new DatabaseSync(sourceDatabase, targetDatabase, request, run, context).run();

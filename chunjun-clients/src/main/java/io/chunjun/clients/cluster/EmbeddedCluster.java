@@ -3,6 +3,7 @@ package io.chunjun.clients.cluster;
 import io.chunjun.core.flink.Count;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.concurrent.CompletableFuture;
 import org.apache.flink.api.java.tuple.Tuple2;
@@ -35,11 +36,12 @@ import org.apache.flink.util.Reference;
 final class EmbeddedCluster extends MiniCluster {
   private static final String TABLE_VARIABLE = "<" + Count.TABLE_GROUP + ">";
 
-  private final Tally tally;
+  /** By job id. */
+  private final Map<String, Tally> tallies;
 
-  EmbeddedCluster(MiniClusterConfiguration configuration, Tally tally) {
+  EmbeddedCluster(MiniClusterConfiguration configuration, Map<String, Tally> tallies) {
     super(configuration, () -> Reference.owned(rpcSystem(configuration.getConfiguration())));
-    this.tally = tally;
+    this.tallies = tallies;
   }
 
   @Override
@@ -52,7 +54,8 @@ final class EmbeddedCluster extends MiniCluster {
         for (Count count : Count.values()) {
           String table =
               count.metric().equals(name) ? group.getAllVariables().get(TABLE_VARIABLE) : null;
-          if (table != null && metric instanceof Counter counter) {
+          Tally tally = table == null ? null : tallies.get(group.getAllVariables().get("<job_id>"));
+          if (table != null && tally != null && metric instanceof Counter counter) {
             tally.watch(Integer.parseInt(table), count, counter::getCount);
           }
         }

@@ -1,11 +1,15 @@
 package io.chunjun.clients.cluster;
 
+import static java.util.Objects.requireNonNull;
+
 import io.chunjun.core.error.JobFailedException;
 import io.chunjun.core.flink.EventType;
 import io.chunjun.core.row.Event;
 import java.net.InetAddress;
 import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -33,10 +37,13 @@ import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
 import org.apache.flink.runtime.util.EnvironmentInformation;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.util.SerializedThrowable;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs a source and a sink as a Flink job, on a cluster inside this process. */
+/**
+ * Runs a source and a sink as a Flink job, on a cluster inside this process that starts on demand.
+ */
 public final class LocalCluster implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(LocalCluster.class);
   private static final String LOOPBACK = InetAddress.getLoopbackAddress().getHostAddress();
@@ -45,25 +52,37 @@ public final class LocalCluster implements AutoCloseable {
   /** A task that is blocked in a database cannot be cancelled, and must not hold the exit up. */
   private static final Duration PATIENCE = Duration.ofSeconds(5);
 
-  private final CompletableFuture<MiniCluster> starting;
+  /** A slot costs nothing until a task takes it. */
+  public static final int SLOTS = 256;
 
-  /** Starts in the background, so that the job can be planned meanwhile. */
-  public LocalCluster(int slots, Tally tally) {
-    starting =
-        CompletableFuture.supplyAsync(
-            () -> start(slots, tally), task -> new Thread(task, "cluster-start").start());
-  }
+  private final Map<String, Tally> tallies = new ConcurrentHashMap<>();
+  private @Nullable CompletableFuture<MiniCluster> starting;
 
   public static String flinkVersion() {
     return EnvironmentInformation.getVersion();
   }
 
+  /** Starts the cluster in the background, so that a job can be planned meanwhile. */
+  public synchronized void warmUp() {
+    if (starting == null) {
+      starting =
+          CompletableFuture.supplyAsync(
+              this::start, task -> new Thread(task, "cluster-start").start());
+    }
+  }
+
   /** Returns when every row is committed, calling {@code tick} a few times a second until then. */
   public void run(
-      String name, Source<Event, ?, ?> source, Sink<Event> sink, int parallelism, Runnable tick) {
+      String name,
+      Source<Event, ?, ?> source,
+      Sink<Event> sink,
+      int parallelism,
+      Tally tally,
+      Runnable tick) {
     JobGraph graph = graph(name, source, sink, parallelism);
+    tallies.put(graph.getJobID().toString(), tally);
     try {
-      MiniCluster cluster = starting.get();
+      MiniCluster cluster = started().get();
       cluster.submitJob(graph).get();
       awaitEnd(cluster, graph.getJobID(), tick);
     } catch (ExecutionException e) {
@@ -71,20 +90,29 @@ public final class LocalCluster implements AutoCloseable {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new JobFailedException("The job was interrupted.", e);
+    } finally {
+      tallies.remove(graph.getJobID().toString());
     }
   }
 
   @Override
-  public void close() {
-    starting
-        .thenCompose(MiniCluster::closeAsync)
-        .orTimeout(PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
-        .exceptionally(
-            e -> {
-              LOG.warn("The local cluster did not stop cleanly", e);
-              return null;
-            })
-        .join();
+  public synchronized void close() {
+    if (starting != null) {
+      starting
+          .thenCompose(MiniCluster::closeAsync)
+          .orTimeout(PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
+          .exceptionally(
+              e -> {
+                LOG.warn("The local cluster did not stop cleanly", e);
+                return null;
+              })
+          .join();
+    }
+  }
+
+  private synchronized CompletableFuture<MiniCluster> started() {
+    warmUp();
+    return requireNonNull(starting);
   }
 
   /** Source and sink are chained in one task, so a split goes whole to one writer, uncopied. */
@@ -107,7 +135,7 @@ public final class LocalCluster implements AutoCloseable {
     return environment.getStreamGraph().getJobGraph();
   }
 
-  private static MiniCluster start(int slots, Tally tally) {
+  private MiniCluster start() {
     // Nothing crosses Flink's network stack, whose buffers are allocated up front.
     MemorySize network = MemorySize.ofMebiBytes(1);
     Configuration settings =
@@ -127,9 +155,9 @@ public final class LocalCluster implements AutoCloseable {
             new MiniClusterConfiguration.Builder()
                 .setConfiguration(settings)
                 .setCommonBindAddress(LOOPBACK)
-                .setNumSlotsPerTaskManager(slots)
+                .setNumSlotsPerTaskManager(SLOTS)
                 .build(),
-            tally);
+            tallies);
     try {
       cluster.start();
     } catch (Exception e) {

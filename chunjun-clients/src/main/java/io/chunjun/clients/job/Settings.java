@@ -1,5 +1,6 @@
 package io.chunjun.clients.job;
 
+import io.chunjun.clients.cluster.LocalCluster;
 import io.chunjun.core.option.Option;
 import io.chunjun.core.option.OptionSet;
 import io.chunjun.core.option.OptionType;
@@ -12,7 +13,7 @@ import java.util.Map;
 /** The options of a job file outside its reader and writer. */
 public final class Settings {
   /** The most reader and writer pairs in one job. */
-  public static final int MOST_PARALLELISM = 256;
+  public static final int MOST_PARALLELISM = LocalCluster.SLOTS;
 
   private static final OptionType<Long> CHANNELS = OptionType.wholeNumber(-1, MOST_PARALLELISM);
   private static final OptionType<Long> ANY_NUMBER =

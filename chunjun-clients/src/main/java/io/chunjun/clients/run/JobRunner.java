@@ -19,11 +19,11 @@ public final class JobRunner {
   }
 
   public static void run(Job job, int parallelism, Run run) {
-    run.startCluster(parallelism);
+    run.warmUp();
     JobContext context = run.context(job.readers(), job.zone());
     try (SourceSide source = openSource(job, context);
         SinkSide sink = openSink(job, context)) {
-      Run.Copy copy = run.plan(job.name(), source, sink);
+      Run.Copy copy = run.plan(job.name(), source, sink, parallelism);
       run.startChanging();
       (sink.prepare() ? copy.into(sink.plan(source.tables())) : copy).start();
       sink.finish();

@@ -1,7 +1,5 @@
 package io.chunjun.clients.run;
 
-import static java.util.Objects.requireNonNull;
-
 import io.chunjun.clients.cluster.LocalCluster;
 import io.chunjun.clients.cluster.Tally;
 import io.chunjun.clients.terminal.Terminal;
@@ -22,17 +20,17 @@ import java.util.stream.IntStream;
 import org.apache.flink.api.connector.source.Source;
 import org.jspecify.annotations.Nullable;
 
-/** One execution of a job or a sync: its cluster, its counts and what it has told the user. */
-public final class Run implements AutoCloseable {
+/** One execution of a job or a sync: its counts and what it has told the user. */
+public final class Run {
   private final Terminal terminal;
+  private final LocalCluster cluster;
   private final Tally tally = new Tally();
   private final long startNanos = System.nanoTime();
   private final Set<String> notes = new LinkedHashSet<>();
   private final Set<String> omissions = new LinkedHashSet<>();
   private List<SourceTable> sources = List.of();
   private List<TargetTable> targets = List.of();
-  private @Nullable LocalCluster cluster;
-  private int slots;
+
   private boolean changing;
   private boolean printsRows;
 
@@ -50,7 +48,8 @@ public final class Run implements AutoCloseable {
     }
   }
 
-  public Run(Terminal terminal) {
+  public Run(Terminal terminal, LocalCluster cluster) {
+    this.cluster = cluster;
     this.terminal = terminal;
   }
 
@@ -72,15 +71,14 @@ public final class Run implements AutoCloseable {
   }
 
   /** Starts Flink in the background, while the caller plans. */
-  public void startCluster(int parallelism) {
-    slots = parallelism;
-    cluster = new LocalCluster(parallelism, tally);
+  public void warmUp() {
+    cluster.warmUp();
   }
 
   /** Pairs the tables and plans the splits. It changes nothing in the target. */
-  public Copy plan(String name, SourceSide source, SinkSide sink) {
+  public Copy plan(String name, SourceSide source, SinkSide sink, int wanted) {
     SinkSide.Plan plan = sink.plan(source.tables());
-    int parallelism = Math.min(slots, plan.mostWriters());
+    int parallelism = Math.min(wanted, plan.mostWriters());
     Source<Event, ?, ?> rows =
         source.source(parallelism, plan.targets().stream().map(TargetTable::order).toList());
     sources = source.tables();
@@ -118,21 +116,14 @@ public final class Run implements AutoCloseable {
         Outcome.Counts.of(tally::total), time, tables, List.copyOf(notes), List.copyOf(omissions));
   }
 
-  @Override
-  public void close() {
-    if (cluster != null) {
-      cluster.close();
-    }
-  }
-
   private void copy(Copy copy) {
     Progress progress = new Progress(sources, tally);
     Runnable tick =
         terminal.isInteractive() && !printsRows
             ? () -> terminal.show(progress.lines())
             : () -> progress.periodicLine().ifPresent(terminal::tell);
-    requireNonNull(cluster)
-        .run(Secrets.mask(copy.name), copy.rows, copy.plan.sink(), copy.parallelism, tick);
+    cluster.run(
+        Secrets.mask(copy.name), copy.rows, copy.plan.sink(), copy.parallelism, tally, tick);
     for (Outcome.OfTable table : outcome().tables()) {
       Outcome.Counts counts = table.counts();
       if (counts.read() != counts.written() + counts.filtered() + counts.dirty()) {

@@ -39,7 +39,8 @@ public final class DatabaseSync {
   private static final int MOST_FAILURES_SHOWN = 10;
 
   /** What the user asked for. */
-  public record Request(List<String> tables, IfExists ifExists, TypeChoices types, FitPolicy fit) {}
+  public record Request(
+      List<String> tables, IfExists ifExists, TypeChoices types, FitPolicy fit, int parallelism) {}
 
   private final Database source;
   private final Database target;
@@ -111,7 +112,10 @@ public final class DatabaseSync {
       WriteMode mode = request.ifExists() == IfExists.UPSERT ? WriteMode.UPSERT : WriteMode.INSERT;
       run.showStep("Planning splits");
       return run.plan(
-          "sync", reading, target.sink(tables.stream().map(circular::without).toList(), mode));
+          "sync",
+          reading,
+          target.sink(tables.stream().map(circular::without).toList(), mode),
+          request.parallelism());
     } catch (RefusedException e) {
       catalog.drop(missing.stream().map(Table::name).toList());
       throw e;

@@ -79,7 +79,8 @@ final class Finisher {
     boolean alike =
         wanted.portable()
             && wanted.unique() == built.unique()
-            && wanted.columns().equals(built.columns());
+            && built.portable()
+            && wanted.parts().equals(built.parts());
     return alike || built.name().equals(wanted.name());
   }
 

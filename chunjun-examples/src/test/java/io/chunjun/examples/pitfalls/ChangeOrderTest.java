@@ -2,7 +2,6 @@ package io.chunjun.examples.pitfalls;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.chunjun.clients.cluster.LocalCluster;
 import io.chunjun.clients.cluster.Tally;
 import io.chunjun.clients.job.Job;
 import io.chunjun.clients.job.JobFile;
@@ -101,15 +100,15 @@ class ChangeOrderTest {
     List<SourceTable> tables =
         List.of(
             new SourceTable("script", List.of(key, Column.of("v", ValueType.of(Kind.TEXT))), -1));
-    try (LocalCluster cluster = new LocalCluster(1, new Tally());
-        SinkSide sink =
-            side.connector()
-                .openSink(side.options(), new JobContext(1, null, note -> {}, omission -> {}))) {
-      cluster.run(
+    try (SinkSide sink =
+        side.connector()
+            .openSink(side.options(), new JobContext(1, null, note -> {}, omission -> {}))) {
+      Cli.CLUSTER.run(
           "script",
           SplitSource.of(tables, List.of(ReadOrder.ANY), List.of(Split.of(0, 0)), script),
           sink.plan(tables).sink(),
           1,
+          new Tally(),
           () -> {});
     }
   }

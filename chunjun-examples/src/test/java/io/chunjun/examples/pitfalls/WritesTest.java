@@ -137,6 +137,47 @@ class WritesTest {
   }
 
   @ParameterizedTest
+  @EnumSource(Engine.class)
+  void replacingAParentKeepsItsChildren(Engine engine) {
+    TestDatabase target =
+        engine.with(
+            """
+            create table t (id int primary key, mail varchar(9) unique, tag varchar(9) default 'none');
+            create table child (t_id int, foreign key (t_id) references t (id) on delete cascade);
+            insert into t values (1, 'a', 'old'); insert into child values (1)
+            """);
+    for (String key : List.of("id", "id,mail")) {
+      from("select 1, 'a'")
+          .to(target, "t")
+          .writing("column", List.of("id", "mail"), "writeMode", "replace (" + key + ")")
+          .run()
+          .succeeded();
+      assertThat(target.sql("select * from t, child")).isEqualTo("1|a|none|1");
+      target.sql("update t set tag = 'old'");
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(Engine.class)
+  void anOrderedQueryDecidesWhichUpsertComesLast(Engine engine) {
+    TestDatabase source =
+        engine.with(
+            "create table t (id int primary key, k int, at timestamp null); insert into t values"
+                + " (1, 7, null), (2, 7, null), (3, 7, null)");
+    for (String option : List.of("querySql", "customSql")) {
+      TestDatabase target =
+          engine.with("create table u (k int primary key, id int, at timestamp null)");
+      JobBuilder.from(source)
+          .reading(option, "select k, id, at from t order by id desc")
+          .to(target, "u")
+          .writing("writeMode", "upsert")
+          .run()
+          .succeeded();
+      assertThat(target.sql("select id from u")).as(option).isEqualTo("1");
+    }
+  }
+
+  @ParameterizedTest
   @MethodSource(OVERWRITING)
   void w7ATableThatIsAllKeyLoadsTwice(Engine engine, WritePath path) {
     TestDatabase target = engine.with("create table t (a int, b int, primary key (a, b))");

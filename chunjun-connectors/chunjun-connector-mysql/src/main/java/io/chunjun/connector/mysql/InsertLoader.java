@@ -132,11 +132,7 @@ final class InsertLoader implements Loader {
                   ? "COALESCE(" + given + ", " + table + "." + name + ")"
                   : given));
     }
-    if (target.mode() == WriteMode.REPLACE) {
-      target.table().columns().stream()
-          .filter(column -> !column.isGenerated() && !target.columnNames().contains(column.name()))
-          .forEach(column -> assignments.add(syntax.quote(column.name()) + " = DEFAULT"));
-    }
+    target.reset().forEach(column -> assignments.add(syntax.quote(column.name()) + " = DEFAULT"));
     if (assignments.isEmpty()) {
       String key = syntax.quote(target.keyNames().get(0));
       assignments.add(key + " = " + table + "." + key);

@@ -12,9 +12,12 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 
 /** Reads through prepared statements, whose binary rows are exact and cheap for the server. */
 final class MySqlReading extends Reading {
+  private static final Pattern UNLIMITED_ORDER =
+      Pattern.compile("(?is)\\border\\s+by\\b(?!.*\\b(limit|fetch)\\s+(\\d|first|next))");
   private static final long FETCHED_BYTES = 4 << 20;
   private static final long MOST_FETCHED_ROWS = 256;
   private static final int MOST_FRACTION = 6;
@@ -126,5 +129,14 @@ final class MySqlReading extends Reading {
         null,
         null,
         List.of());
+  }
+
+  /** MariaDB drops the ORDER BY of a derived table that has no LIMIT. */
+  @Override
+  public String derived(String query) {
+    return super.derived(
+        UNLIMITED_ORDER.matcher(query).find()
+            ? "(" + query + "\n) LIMIT 18446744073709551615"
+            : query);
   }
 }

@@ -161,18 +161,7 @@ final class PostgresWriting extends Writing {
 
   private String onConflict(WriteTarget target) {
     Syntax syntax = session.syntax();
-    List<Column> updated = target.values();
-    if (target.mode() == WriteMode.REPLACE) {
-      updated =
-          target.table().columns().stream()
-              .filter(
-                  c ->
-                      target.values().contains(c)
-                          || !(target.key().contains(c)
-                              || c.isGenerated()
-                              || c.details().nextNumber() != null))
-              .toList();
-    }
+    List<Column> updated = target.updated();
     String clause = "ON CONFLICT (" + syntax.quoteAll(target.keyNames()) + ") DO ";
     if (target.mode() == WriteMode.IGNORE || updated.isEmpty()) {
       return clause + "NOTHING";

@@ -8,6 +8,7 @@ import io.chunjun.connector.jdbc.dialect.Syntax;
 import io.chunjun.connector.jdbc.dialect.WriteTarget;
 import io.chunjun.connector.jdbc.dialect.Writing;
 import io.chunjun.core.catalog.Column;
+import io.chunjun.core.catalog.ColumnDefault;
 import io.chunjun.core.catalog.Index;
 import io.chunjun.core.catalog.Table;
 import io.chunjun.core.connector.RowsRefusedException;
@@ -50,8 +51,7 @@ final class SqliteWriting extends Writing {
   /** INSERT OR REPLACE is never used: it also deletes rows that clash on another unique key. */
   @Override
   public Loader loader(WriteTarget target) throws SQLException {
-    boolean resolves = target.mode() == WriteMode.UPSERT || target.mode() == WriteMode.IGNORE;
-    return resolves && conflictClauseIsExact(target)
+    return target.mode() != WriteMode.INSERT && conflictClauseIsExact(target)
         ? new InsertLoader(session, target, onConflict(target))
         : super.loader(target);
   }
@@ -65,6 +65,18 @@ final class SqliteWriting extends Writing {
     boolean overrules =
         CreateText.of(target.table()).filter(CreateText::resolvesConflicts).isPresent();
     return overrules ? sql.replaceFirst("^(INSERT|UPDATE) ", "$1 OR ABORT ") : sql;
+  }
+
+  /** SQLite has no DEFAULT keyword in UPDATE. A bare word is text only in a column definition. */
+  @Override
+  public String defaultOf(Column column) {
+    ColumnDefault given = column.details().defaultValue();
+    if (given == null) {
+      return "NULL";
+    }
+    boolean bareText =
+        given.literal() != null && given.sql().matches("(?is)(?!true$|false$|x')[\\p{L}_\"].*");
+    return bareText ? session.syntax().text(given.literal()) : given.sql();
   }
 
   @Override

@@ -103,6 +103,9 @@ final class UnfinishedMarks {
       }
       statement.executeBatch();
       connection.commit();
+    } catch (SQLException e) {
+      connection.rollback();
+      throw e;
     } finally {
       connection.setAutoCommit(true);
     }

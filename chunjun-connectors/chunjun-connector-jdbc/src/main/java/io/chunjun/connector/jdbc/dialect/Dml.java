@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.flink.connector.jdbc.core.database.dialect.AbstractDialect;
 import org.apache.flink.connector.jdbc.core.database.dialect.JdbcDialectConverter;
 import org.apache.flink.table.types.logical.LogicalTypeRoot;
@@ -31,19 +32,24 @@ public final class Dml {
   private final Session session;
   private final WriteTarget target;
 
+  /** The written columns, at their positions in a batch, and then those that are reset. */
+  private final List<Column> known;
+
   public Dml(Session session, WriteTarget target) {
     this.session = session;
     this.target = target;
+    this.known = Stream.concat(target.columns().stream(), target.reset().stream()).toList();
   }
 
   public Text insert() {
     return fill(SKELETONS.getInsertIntoStatement("table", positions(target.columns())));
   }
 
-  /** The target must have columns outside its key. */
+  /** The target must have columns to update. */
   public Text update() {
     return fill(
-        SKELETONS.getUpdateStatement("table", positions(target.values()), positions(target.key())));
+        SKELETONS.getUpdateStatement(
+            "table", positions(target.updated()), positions(target.key())));
   }
 
   public Text delete() {
@@ -55,7 +61,7 @@ public final class Dml {
   }
 
   private String[] positions(List<Column> columns) {
-    return columns.stream().map(c -> "" + target.columns().indexOf(c)).toArray(String[]::new);
+    return columns.stream().map(c -> "" + known.indexOf(c)).toArray(String[]::new);
   }
 
   private Text fill(String skeleton) {
@@ -69,9 +75,7 @@ public final class Dml {
                     text = pair(Integer.parseInt(slot.group(1)), parameters);
                   } else if (slot.group(2) != null) {
                     text =
-                        session
-                            .syntax()
-                            .quote(target.columns().get(Integer.parseInt(slot.group(2))).name());
+                        session.syntax().quote(known.get(Integer.parseInt(slot.group(2))).name());
                   } else if (slot.group(3) != null) {
                     parameters.add(Integer.parseInt(slot.group(3)));
                     text = "?";
@@ -83,8 +87,11 @@ public final class Dml {
 
   /** A comparison for a key column, an assignment for any other. */
   private String pair(int position, List<Integer> parameters) {
-    Column column = target.columns().get(position);
+    Column column = known.get(position);
     String name = session.syntax().quote(column.name());
+    if (position >= target.columns().size()) {
+      return name + " = " + session.writing().defaultOf(column);
+    }
     parameters.add(position);
     if (!target.key().contains(column)) {
       return name + (target.keepOnNull() ? " = COALESCE(?, " + name + ")" : " = ?");

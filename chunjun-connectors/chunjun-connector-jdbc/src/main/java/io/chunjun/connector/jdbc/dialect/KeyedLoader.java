@@ -12,35 +12,20 @@ import java.util.BitSet;
  * letter case, is thus the insert's error and never touches the other row.
  */
 public final class KeyedLoader implements Loader {
-  private enum Step {
-    UPDATE,
-    DELETE,
-    LOOK
-  }
-
   private final Loader inserter;
   private final DistinctKeys keys;
-  private final Step step;
   private final RowStatement byKey;
+  private final boolean updates;
   private final boolean countsSkipped;
 
+  /** Replacing updates too, since a delete would cascade to the row's children. */
   public KeyedLoader(Session session, WriteTarget target, Loader inserter) throws SQLException {
     this.inserter = inserter;
     this.keys = new DistinctKeys(target);
     this.countsSkipped = target.mode() == WriteMode.IGNORE;
-    if (target.mode() == WriteMode.REPLACE) {
-      step = Step.DELETE;
-    } else {
-      step = countsSkipped || target.values().isEmpty() ? Step.LOOK : Step.UPDATE;
-    }
+    this.updates = !countsSkipped && !target.updated().isEmpty();
     Dml dml = new Dml(session, target);
-    Dml.Text text =
-        switch (step) {
-          case UPDATE -> dml.update();
-          case DELETE -> dml.delete();
-          case LOOK -> dml.exists();
-        };
-    this.byKey = new RowStatement(session, target, text);
+    this.byKey = new RowStatement(session, target, updates ? dml.update() : dml.exists());
   }
 
   @Override
@@ -72,12 +57,10 @@ public final class KeyedLoader implements Loader {
   /** Returns the rows that are still to be inserted. */
   private BitSet actOnPresent(RowBatch batch, int from, int to)
       throws SQLException, RowsRefusedException {
-    int[] counts = step == Step.LOOK ? new int[0] : byKey.run(batch, from, to);
+    int[] counts = updates ? byKey.run(batch, from, to) : new int[0];
     BitSet absent = new BitSet();
     for (int row = from; row < to; row++) {
-      if (step == Step.DELETE) {
-        absent.set(row);
-      } else if (step == Step.LOOK || counts[row - from] < 0) {
+      if (!updates || counts[row - from] < 0) {
         absent.set(row, !byKey.matches(batch, row));
       } else {
         absent.set(row, counts[row - from] == 0);

@@ -44,6 +44,11 @@ public abstract class Reading {
     return expression;
   }
 
+  /** A job's own query as a FROM item named q, which keeps the query's order. */
+  public String derived(String query) {
+    return "(" + query + "\n) q";
+  }
+
   /** The table as a FROM item that leaves out the rows of any table that inherits from it. */
   public String ownRows(Table table) {
     return session.syntax().quote(table.name());

@@ -6,6 +6,7 @@ import io.chunjun.core.connector.WriteMode;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * A table as one job writes it.
@@ -35,6 +36,19 @@ public record WriteTarget(
   /** The written columns outside the key. */
   public List<Column> values() {
     return columns.stream().filter(column -> !key.contains(column)).toList();
+  }
+
+  /** The columns that REPLACE returns to their defaults. A row keeps its number. */
+  public List<Column> reset() {
+    return table.columns().stream()
+        .filter(column -> mode == WriteMode.REPLACE && !columns.contains(column))
+        .filter(column -> !column.isGenerated() && column.details().nextNumber() == null)
+        .toList();
+  }
+
+  /** The columns that change in a row that exists. */
+  public List<Column> updated() {
+    return Stream.concat(values().stream(), reset().stream()).toList();
   }
 
   /** Whether a unique index stands on exactly the key's columns. */

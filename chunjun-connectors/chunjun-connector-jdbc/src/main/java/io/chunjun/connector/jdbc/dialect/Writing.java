@@ -63,6 +63,11 @@ public abstract class Writing {
   public void checkWarnings(PreparedStatement statement)
       throws SQLException, RowsRefusedException {}
 
+  /** What an UPDATE assigns to return a column to its default. */
+  public String defaultOf(Column column) {
+    return "DEFAULT";
+  }
+
   /** Called at the start of each transaction. */
   public void begin() throws SQLException {}
 

@@ -68,7 +68,11 @@ final class ScanPlanner {
       return List.of(
           ofColumns(
               new Relation(
-                  "customSql", derived(query), null, columns, !UNREPEATABLE.matcher(query).find()),
+                  "customSql",
+                  reading.derived(query),
+                  null,
+                  columns,
+                  !UNREPEATABLE.matcher(query).find()),
               job));
     }
     return new TableFinder(session)
@@ -121,7 +125,7 @@ final class ScanPlanner {
       items = List.of();
     } else if (columns.stream().map(c -> c.name().toLowerCase(Locale.ROOT)).distinct().count()
         == columns.size()) {
-      from = derived(query);
+      from = reading.derived(query);
     } else {
       // Columns that share a name can be told apart only by renaming them all.
       List<String> names = IntStream.range(0, columns.size()).mapToObj(i -> "c" + i).toList();
@@ -273,10 +277,6 @@ final class ScanPlanner {
     } catch (SQLException e) {
       throw SqlErrors.refusal("Cannot read " + what, e);
     }
-  }
-
-  private static String derived(String query) {
-    return "(" + query + "\n) q";
   }
 
   private static String trimmed(String sql) {
