@@ -3,6 +3,7 @@ package io.chunjun.clients.cli;
 import io.chunjun.clients.job.Job;
 import io.chunjun.clients.job.JobFile;
 import io.chunjun.clients.run.JobRunner;
+import io.chunjun.core.error.RefusedException;
 import java.nio.file.Path;
 import picocli.CommandLine;
 
@@ -16,6 +17,9 @@ final class RunCommand implements Subcommand {
 
   @Override
   public int execute(Installation installation) {
+    if (flags.reportsTo(file)) {
+      throw new RefusedException("--report names the job file itself. Name another file.");
+    }
     return flags.supervise(
         installation,
         run -> {

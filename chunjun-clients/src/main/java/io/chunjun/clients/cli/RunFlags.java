@@ -7,6 +7,8 @@ import io.chunjun.clients.run.Run;
 import io.chunjun.clients.run.Summary;
 import io.chunjun.clients.terminal.Terminal;
 import io.chunjun.core.error.RefusedException;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +48,14 @@ final class RunFlags {
     return chosen;
   }
 
+  boolean reportsTo(Path file) {
+    try {
+      return report != null && Files.isSameFile(report, file);
+    } catch (IOException oneIsMissing) {
+      return false;
+    }
+  }
+
   /** Does the work, then gives the summary, the report and the exit code. */
   int supervise(Installation installation, Consumer<Run> work) {
     Terminal terminal = installation.terminal();
@@ -55,7 +65,7 @@ final class RunFlags {
     Run run = new Run(terminal, installation.cluster());
     try {
       work.accept(run);
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | OutOfMemoryError e) {
       return fail(installation, run, e);
     }
     Outcome outcome = run.outcome();
@@ -72,7 +82,7 @@ final class RunFlags {
     return Subcommand.DONE;
   }
 
-  private int fail(Installation installation, Run run, RuntimeException failure) {
+  private int fail(Installation installation, Run run, Throwable failure) {
     String message = Failures.describe(failure);
     installation.terminal().tell("error: " + message);
     if (failure instanceof RefusedException && !run.isChanging()) {

@@ -1,0 +1,104 @@
+package io.chunjun.clients.job;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.chunjun.core.error.RefusedException;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Variables and JSON, as people type them. */
+class JobTextTest {
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{\"a\": \"1\", \"b\": [\"x\"]}",
+        "// a note on ${nothing}\r\n{a: 1, /* it's */ 'b': ['x',], # more\n}",
+        "{\"a\": 1, \"a\": 1, \"b\": [${x}]}",
+        "{\"a\": ${n}, \"b\": [\"$x\"]}"
+      })
+  void lenientFormsReadAlike(String text) {
+    assertThat(read(text, "n=1", "x=x")).isEqualTo(Map.of("a", "1", "b", List.of("x")));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "p$1$$a\\b\"c &=",
+        "2024-01-01 10:00:00",
+        "\", \"b\": \"",
+        "1}, {",
+        "it's\n${v} $v",
+        "a,b=c",
+        ""
+      })
+  void aValueArrivesUnchangedAndStaysInItsPlace(String value) {
+    assertThat(read("{\"a\": \"<${v}>\", 'c': '$v', \"d\": ${v}}", "v=" + value))
+        .isEqualTo(Map.of("a", "<" + value + ">", "c", value, "d", value));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"{\"a\": 1, \"b\": \"x y\"}", "-Da=1 -Db='x y'", "-Da=1  -Db=x y", "a=1,b=x y"})
+  void parametersComeInEachToolsForm(String parameters) {
+    assertThat(read("{\"v\": \"${a}/${b}\"}", parameters)).isEqualTo(Map.of("v", "1/x y"));
+  }
+
+  @Test
+  void aListCanBePassedAsJson() {
+    assertThat(read("{\"v\": [${names}]}", "names=\"a\",\"b\""))
+        .isEqualTo(Map.of("v", List.of("a", "b")));
+  }
+
+  @Test
+  void dollarSignsOfSqlAndPasswordsAreText() {
+    String sql = "select $1, v$session, '$.a', $body$ x $body$, $$ y $$";
+    assertThat(
+            read(
+                "{\"sql\": \"" + sql + "\", \"password\": \"x-$a\", \"t\": \"\\u0024USD\"}", "a=1"))
+        .isEqualTo(Map.of("sql", sql, "password", "x-$a", "t", "$USD"));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          {"a": "${day}"}            | job:1: the variable day has no value
+          {"a": "d = '$day'"}        | the variable day has no value
+          {"a": "${blank}"}          | the variable blank has no value
+          {"password": "${enc:abc}"} | encrypted
+          {"a": 1 "b": 2}            | job:1:9: is not valid JSON: a comma is missing
+          {"a": Hunter22}            | text needs quotes
+          {"a": "C:\\dir"}           | must be doubled
+          {"a": “x”}                 | typographic
+          {"a": [1                   | ends early
+          {"a": 1, "a": 2}           | there twice
+          {"a": 1} {}                | more after the closing brace
+          [1]                        | not a JSON object
+          """)
+  void aMistakeIsNamed(String text, String message) {
+    assertThatThrownBy(() -> read(text, "-Dblank="))
+        .isInstanceOf(RefusedException.class)
+        .hasMessageContaining(message)
+        .hasMessageNotContaining("Hunter22")
+        .hasNoCause();
+  }
+
+  @Test
+  void depthIsLimitedButLongStringsAreNot() {
+    assertThatThrownBy(() -> read("{\"a\": " + "[".repeat(100_000)))
+        .hasMessageContaining("32 levels");
+    assertThat(read("{\"a\": \"" + "x\\n".repeat(1_000_000) + "\"}"))
+        .isEqualTo(Map.of("a", "x\n".repeat(1_000_000)));
+  }
+
+  private static Object read(String text, String... parameters) {
+    return JsonTree.parse(Variables.substitute(text, "job", List.of(parameters)), "job").root();
+  }
+}

@@ -1,0 +1,183 @@
+package io.chunjun.core.flink;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.chunjun.core.catalog.Column;
+import io.chunjun.core.connector.BatchWriter;
+import io.chunjun.core.connector.ReadOrder;
+import io.chunjun.core.connector.ReaderFactory;
+import io.chunjun.core.connector.RowsRefusedException;
+import io.chunjun.core.connector.SourceTable;
+import io.chunjun.core.connector.Split;
+import io.chunjun.core.connector.SplitReader;
+import io.chunjun.core.connector.TargetTable;
+import io.chunjun.core.fit.FitPolicy;
+import io.chunjun.core.row.Event;
+import io.chunjun.core.row.Lane;
+import io.chunjun.core.row.RowBatch;
+import io.chunjun.core.type.Kind;
+import io.chunjun.core.type.ValueType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.runtime.testutils.MiniClusterResourceConfiguration;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.test.junit5.MiniClusterExtension;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** The Flink pair on a real cluster, with a stand-in connector that writes into a list. */
+class SourceAndSinkTest {
+  @RegisterExtension
+  static final MiniClusterExtension CLUSTER =
+      new MiniClusterExtension(
+          new MiniClusterResourceConfiguration.Builder().setNumberSlotsPerTaskManager(4).build());
+
+  private static final List<Column> COLUMNS = List.of(Column.of("n", ValueType.of(Kind.INTEGER)));
+  private static final int BATCHES = 3;
+  private static final int ROWS_IN_BATCH = 10;
+
+  /** What happened, in order. */
+  private static final List<String> HISTORY = new CopyOnWriteArrayList<>();
+
+  private final StreamExecutionEnvironment environment =
+      StreamExecutionEnvironment.getExecutionEnvironment().setParallelism(4);
+
+  @BeforeEach
+  void forget() {
+    HISTORY.clear();
+  }
+
+  @Test
+  void aSplitIsOneTransactionAndAStageWaitsForTheOneBefore() throws Exception {
+    environment.enableCheckpointing(10);
+    source(List.of(new ReadOrder(1, false), ReadOrder.ANY), 6).sinkTo(sink(2, -1));
+    environment.execute();
+
+    assertThat(HISTORY)
+        .filteredOn(line -> line.startsWith("commit"))
+        .hasSize(12)
+        .doesNotHaveDuplicates()
+        .allMatch(line -> line.endsWith("30 rows, sum 435"));
+    assertThat(HISTORY.subList(0, 12)).allMatch(line -> line.matches("(open|commit) 1/.*"));
+    assertThat(HISTORY)
+        .filteredOn(line -> line.startsWith("open"))
+        .allMatch(line -> line.endsWith("in snapshot 7"));
+  }
+
+  @Test
+  void aRefusedRowIsSingledOutAndItsSplitNeverCommits() {
+    source(List.of(ReadOrder.ANY), 1).sinkTo(sink(1, 17));
+    assertThatThrownBy(environment::execute)
+        .rootCause()
+        .hasMessageContainingAll("Table t0", "column: n", "value:  17", "unlucky");
+    assertThat(HISTORY).noneMatch(line -> line.startsWith("commit"));
+  }
+
+  @Test
+  void eventsSurviveTheWayBetweenTasks() throws Exception {
+    environment.disableOperatorChaining();
+    source(List.of(ReadOrder.ANY), 5).sinkTo(sink(1, -1));
+    environment.execute();
+    assertThat(HISTORY).filteredOn(line -> line.endsWith("30 rows, sum 435")).hasSize(5);
+  }
+
+  private DataStream<Event> source(List<ReadOrder> orders, int splitsPerTable) {
+    List<Split<Lane>> splits = new ArrayList<>();
+    for (int table = 0; table < orders.size(); table++) {
+      for (int split = 0; split < splitsPerTable; split++) {
+        splits.add(Split.of(table, new Lane(table, split)));
+      }
+    }
+    return environment.fromSource(
+        SplitSource.of(tables(orders.size()), orders, splits, new Counting()),
+        WatermarkStrategy.noWatermarks(),
+        "read",
+        new EventType());
+  }
+
+  private static BatchSink sink(int tables, long unlucky) {
+    List<TargetTable> targets =
+        tables(tables).stream()
+            .map(table -> new TargetTable(table.label(), COLUMNS, ReadOrder.ANY))
+            .toList();
+    return BatchSink.of(tables(tables), targets, FitPolicy.EXACT, () -> new Summing(unlucky));
+  }
+
+  private static List<SourceTable> tables(int count) {
+    return IntStream.range(0, count).mapToObj(i -> new SourceTable("t" + i, COLUMNS, -1)).toList();
+  }
+
+  private static final class Counting implements ReaderFactory<Lane>, SplitReader<Lane> {
+    private static final long serialVersionUID = 1L;
+    private int next;
+
+    @Override
+    public SplitReader<Lane> openReader() {
+      return new Counting();
+    }
+
+    @Override
+    public SharedView openSharedView() {
+      return () -> Map.of("snapshot", "7");
+    }
+
+    @Override
+    public void open(Lane split, Map<String, String> view) {
+      HISTORY.add("open " + split + " in snapshot " + view.get("snapshot"));
+      next = 0;
+    }
+
+    @Override
+    public boolean fill(RowBatch batch) {
+      for (int i = 0; i < ROWS_IN_BATCH; i++) {
+        batch.column(0).addLong(next++);
+        batch.endRow();
+      }
+      return next < BATCHES * ROWS_IN_BATCH;
+    }
+
+    @Override
+    public void close() {}
+  }
+
+  private static final class Summing implements BatchWriter {
+    private final long unlucky;
+    private final List<Long> open = new ArrayList<>();
+
+    Summing(long unlucky) {
+      this.unlucky = unlucky;
+    }
+
+    @Override
+    public int write(int table, RowBatch batch, int from, int to) throws RowsRefusedException {
+      List<Long> values = IntStream.range(from, to).mapToObj(batch.column(0)::longAt).toList();
+      if (values.contains(unlucky)) {
+        throw new RowsRefusedException(List.of("n"), "unlucky");
+      }
+      open.addAll(values);
+      return 0;
+    }
+
+    @Override
+    public void commit(Lane lane) {
+      HISTORY.add(
+          "commit "
+              + lane
+              + ": "
+              + open.size()
+              + " rows, sum "
+              + open.stream().mapToLong(Long::longValue).sum());
+      open.clear();
+    }
+
+    @Override
+    public void close() {}
+  }
+}

@@ -1,0 +1,77 @@
+package io.chunjun.examples;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.chunjun.connector.kit.TestDatabase;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+
+/** Runs every job in chunjun-examples/jobs. */
+class ExampleJobsTest {
+  private static final Path JOBS = Cli.CHECKOUT.resolve("chunjun-examples/jobs");
+
+  @Test
+  void thereIsNoJobWithoutATest() {
+    assertThat(JOBS.toFile().list())
+        .containsExactlyInAnyOrder(
+            "print-generated-rows.json", "reload-one-day.json", "upsert-totals.json");
+  }
+
+  @Test
+  void printGeneratedRows() {
+    assertThat(Cli.run("run", JOBS.resolve("print-generated-rows.json")).succeeded().out().lines())
+        .hasSize(5)
+        .allMatch(line -> line.matches("[1-5],\\w{4,8},\\d{1,3}\\.\\d\\d,2024-02-29"));
+  }
+
+  @Test
+  void reloadOneDay() {
+    TestDatabase source =
+        Engine.MARIADB.with(
+            """
+            create table orders_0 (id int primary key, placed datetime, amount decimal(9,2));
+            create table orders_1 like orders_0;
+            insert into orders_0 values (2, '2024-05-01 10:00', 1.25), (4, '2024-05-02 10:00', 9);
+            insert into orders_1 values (3, '2024-05-01 23:59', 0.05)
+            """);
+    TestDatabase target =
+        Engine.POSTGRESQL.with(
+            "create table orders (id int, placed timestamp, cents int, channel text); insert into"
+                + " orders values (1, '2024-04-30', 1, 'kept'), (9, '2024-05-01', 1, 'stale')");
+    run("reload-one-day.json", source, target);
+    assertThat(target.sql("select id, cents, channel from orders order by id"))
+        .isEqualTo("1|1|kept\n2|125|web\n3|5|web");
+  }
+
+  @Test
+  void upsertTotals() {
+    TestDatabase source =
+        Engine.POSTGRESQL.with(
+            "create table orders (placed timestamp, cents int); insert into orders values"
+                + " ('2024-05-01 10:00', 1), ('2024-05-01 11:00', 2), ('2024-05-02', 4)");
+    TestDatabase target =
+        Engine.MARIADB.with(
+            "create table totals (day char(8) primary key, cents bigint, currency char(3)); insert"
+                + " into totals values ('20240501', 0, 'old')");
+    run("upsert-totals.json", source, target);
+    assertThat(target.sql("select * from totals order by day"))
+        .isEqualTo("20240501|3|EUR\n20240502|4|EUR");
+  }
+
+  private static void run(String job, TestDatabase source, TestDatabase target) {
+    Cli.run(
+            "run",
+            JOBS.resolve(job),
+            "-p",
+            "source=" + source.jdbcUrl(),
+            "-p",
+            "target=" + target.jdbcUrl(),
+            "-p",
+            "user=" + TestDatabase.USER,
+            "-p",
+            "password=" + TestDatabase.PASSWORD,
+            "-p",
+            "day=2024-05-01")
+        .succeeded();
+  }
+}

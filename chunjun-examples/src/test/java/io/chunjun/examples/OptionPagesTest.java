@@ -1,0 +1,74 @@
+package io.chunjun.examples;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.chunjun.clients.job.Role;
+import io.chunjun.clients.job.Settings;
+import io.chunjun.clients.reference.OptionTable;
+import io.chunjun.connector.jdbc.option.ReaderOptions;
+import io.chunjun.connector.jdbc.option.WriterOptions;
+import io.chunjun.core.connector.Connector;
+import io.chunjun.core.option.Option;
+import io.chunjun.core.option.OptionSet;
+import io.chunjun.core.option.OptionType;
+import io.chunjun.core.plugin.Connectors;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+
+/** docs/options.md is made from the declarations. With -Ddocs.write=true this test rewrites it. */
+class OptionPagesTest {
+  @Test
+  void theReferenceMatchesTheDeclarations() throws IOException {
+    StringBuilder page =
+        new StringBuilder(
+            """
+            # Options
+
+            Generated from the declarations in the code by `bin/test -Dtest=OptionPagesTest -Ddocs.write=true`.
+            `bin/chunjun connectors NAME` prints the same for one connector. A dotted name is a member of
+            an object, or of each object in a list.
+            """);
+    section(page, "Job file", Settings.FILE);
+    List<Connector> connectors =
+        Connectors.in(Cli.CHECKOUT.resolve("target/dist/connectors")).all();
+    for (Role role : Role.values()) {
+      OptionSet common = role == Role.READER ? ReaderOptions.of("") : WriterOptions.of("");
+      Set<String> commonKeys =
+          common.options().stream().map(Option::key).collect(Collectors.toSet());
+      section(page, "Every database " + OptionType.spelling(role.name()), common);
+      for (Connector connector : connectors) {
+        OptionSet all = role.options(connector);
+        OptionSet own =
+            new OptionSet(
+                all.options().stream()
+                    .filter(option -> !commonKeys.contains(option.key()))
+                    .toList(),
+                List.of());
+        if (connector.databases().isEmpty()) {
+          section(page, role.pluginName(connector), all);
+        } else if (!own.options().isEmpty()) {
+          section(page, role.pluginName(connector) + ", in addition", own);
+        }
+      }
+    }
+    Path file = Cli.CHECKOUT.resolve("docs/options.md");
+    if (Boolean.getBoolean("docs.write")) {
+      Files.writeString(file, page);
+    }
+    assertThat(file).content(UTF_8).isEqualTo(page.toString());
+  }
+
+  private static void section(StringBuilder page, String title, OptionSet options) {
+    page.append("\n## ")
+        .append(title)
+        .append("\n\n")
+        .append(new OptionTable(options).asMarkdown())
+        .append('\n');
+  }
+}
