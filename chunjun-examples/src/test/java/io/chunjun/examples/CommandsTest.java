@@ -101,6 +101,13 @@ class CommandsTest {
   }
 
   @Test
+  void aPathIsPrintedWholeEvenIfAPasswordIsPartOfIt() {
+    Path job = Cli.file(".fjord.json", Cli.run("init", "mysql", "stream").succeeded().out());
+    assertThat(Cli.run("check", "--offline", job, "-p", "password=fjord").succeeded().out())
+        .isEqualTo("ok " + job + "\n");
+  }
+
+  @Test
   void theReportHasTheStatusAndCountsOfEveryEnding() throws IOException {
     TestDatabase source =
         Engine.SQLITE.with(

@@ -35,11 +35,11 @@ final class CheckCommand implements Subcommand {
         if (!offline) {
           JobRunner.check(job, new Run(terminal, installation.cluster()));
         }
-        terminal.print("ok " + file);
+        terminal.print("ok ", file);
         job.notes().forEach(note -> terminal.print("  note: " + note));
       } catch (RefusedException e) {
-        terminal.print(
-            "refused " + file + "\n" + String.valueOf(e.getMessage()).indent(2).stripTrailing());
+        terminal.print("refused ", file);
+        terminal.print(String.valueOf(e.getMessage()).indent(2).stripTrailing());
         exit = REFUSED;
       }
     }

@@ -17,6 +17,6 @@ final class Failures {
     installation
         .log()
         .record(failure)
-        .ifPresent(file -> installation.terminal().tell("Details: " + file));
+        .ifPresent(file -> installation.terminal().tell("Details: ", file));
   }
 }

@@ -2,6 +2,7 @@ package io.chunjun.clients.cluster;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Throwables;
 import io.chunjun.core.error.JobFailedException;
 import io.chunjun.core.flink.EventType;
 import io.chunjun.core.row.Event;
@@ -194,7 +195,7 @@ public final class LocalCluster implements AutoCloseable {
   /** Finds our own message among Flink's wrappers, or else the root cause. */
   private static JobFailedException failure(Throwable thrown) {
     String root = "";
-    for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
+    for (Throwable cause : Throwables.getCausalChain(thrown)) {
       String type =
           cause instanceof SerializedThrowable copy
               ? copy.getOriginalErrorClassName()

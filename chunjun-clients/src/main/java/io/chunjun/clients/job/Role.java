@@ -30,13 +30,20 @@ public enum Role {
 
   /** The connector of a name, with or without this end's suffix. */
   public Optional<Connector> find(Connectors connectors, String name) {
-    return connectors.named(
-        name.strip().replaceFirst("(?i)(" + suffix + "|" + otherSuffix + ")$", ""));
+    return connectors.named(withoutSuffix(name));
   }
 
   /** What to say of a name that {@link #find} does not know. */
   public String unknown(Connectors connectors, String name) {
-    List<String> names = connectors.all().stream().map(this::pluginName).toList();
-    return "there is no " + suffix + " \"" + name + "\". " + Suggestions.offer(name, names);
+    // A shared suffix would make any two names look alike.
+    String bare = withoutSuffix(name);
+    boolean isBare = bare.length() < name.length();
+    List<String> names =
+        connectors.all().stream().map(c -> isBare ? c.name() : pluginName(c)).toList();
+    return "there is no " + suffix + " \"" + name + "\". " + Suggestions.offer(bare, names);
+  }
+
+  private String withoutSuffix(String name) {
+    return name.strip().replaceFirst("(?i)(" + suffix + "|" + otherSuffix + ")$", "");
   }
 }

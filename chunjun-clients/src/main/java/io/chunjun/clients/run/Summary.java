@@ -1,5 +1,6 @@
 package io.chunjun.clients.run;
 
+import com.google.common.base.Strings;
 import io.chunjun.clients.terminal.Figures;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,6 +9,7 @@ import java.util.stream.Stream;
 /** The closing lines of a run. */
 public final class Summary {
   private static final int MOST_TABLES = 50;
+  private static final int COUNT_WIDTH = 14;
 
   private Summary() {}
 
@@ -19,9 +21,8 @@ public final class Summary {
       for (Outcome.OfTable table : tables) {
         lines.add(
             "  "
-                + table.source()
-                + " ".repeat(width - table.source().length())
-                + String.format("%14s", Figures.count(table.counts().written())));
+                + Strings.padEnd(table.source(), width, ' ')
+                + Strings.padStart(Figures.count(table.counts().written()), COUNT_WIDTH, ' '));
       }
     }
     lines.addAll(omissions(outcome));

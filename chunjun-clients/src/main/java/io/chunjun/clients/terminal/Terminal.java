@@ -2,6 +2,7 @@ package io.chunjun.clients.terminal;
 
 import io.chunjun.core.error.Secrets;
 import java.io.PrintStream;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 
@@ -50,6 +51,20 @@ public final class Terminal {
     err.flush();
   }
 
+  /** Prints a result that ends in a path, which must stay usable whatever the passwords are. */
+  public synchronized void print(String text, Path file) {
+    show(List.of());
+    out.println(safe(text) + visible(file.toString()));
+    out.flush();
+  }
+
+  /** As {@link #print(String, Path)}, for a note. */
+  public synchronized void tell(String text, Path file) {
+    show(List.of());
+    err.println(safe(text) + visible(file.toString()));
+    err.flush();
+  }
+
   /** Replaces the live lines. Wrapping is off while they are drawn, so each takes one row. */
   public synchronized void show(List<String> lines) {
     StringBuilder text = new StringBuilder();
@@ -69,8 +84,12 @@ public final class Terminal {
   }
 
   private static String safe(String text) {
+    return visible(Secrets.mask(text));
+  }
+
+  private static String visible(String text) {
     return CONTROL
-        .matcher(Secrets.mask(text))
+        .matcher(text)
         .replaceAll(c -> String.format("\\\\x%02x", (int) c.group().charAt(0)));
   }
 }

@@ -1,41 +1,45 @@
 package io.chunjun.core.catalog;
 
+import com.google.common.graph.GraphBuilder;
+import com.google.common.graph.Graphs;
+import com.google.common.graph.MutableGraph;
 import io.chunjun.core.connector.ReadOrder;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /** The order in which tables with foreign keys can be loaded: parents before their children. */
 public final class LoadOrder {
-  private final Map<TableName, Set<TableName>> parents = new HashMap<>();
-  private final Map<TableName, Set<TableName>> ancestors = new HashMap<>();
+  /** Edges go from a child to its parents. */
+  private final MutableGraph<TableName> references =
+      GraphBuilder.directed().allowsSelfLoops(true).build();
+
   private final Map<TableName, Integer> stages = new HashMap<>();
 
   public LoadOrder(List<Table> tables) {
-    tables.forEach(table -> parents.put(table.name(), new HashSet<>()));
+    tables.forEach(table -> references.addNode(table.name()));
     for (Table table : tables) {
       table.foreignKeys().stream()
           .map(ForeignKey::parent)
-          .filter(parents::containsKey)
-          .forEach(parentsOf(table.name())::add);
+          .filter(references.nodes()::contains)
+          .forEach(parent -> references.putEdge(table.name(), parent));
     }
   }
 
   public ReadOrder of(Table table) {
-    return new ReadOrder(stage(table.name()), parentsOf(table.name()).contains(table.name()));
+    TableName name = table.name();
+    return references.nodes().contains(name)
+        ? new ReadOrder(stage(name), references.hasEdgeConnecting(name, name))
+        : ReadOrder.ANY;
   }
 
   /** Whether the key is part of a circle, so that no order of tables satisfies it. */
   public boolean isCircular(Table table, ForeignKey key) {
-    return isCircular(table.name(), key.parent());
+    return references.nodes().contains(key.parent()) && isCircular(table.name(), key.parent());
   }
 
   private boolean isCircular(TableName child, TableName parent) {
-    return ancestorsOf(parent).contains(child);
+    return Graphs.reachableNodes(references, parent).contains(child);
   }
 
   private int stage(TableName table) {
@@ -44,29 +48,12 @@ public final class LoadOrder {
       return known;
     }
     int stage = 0;
-    for (TableName parent : parentsOf(table)) {
+    for (TableName parent : references.successors(table)) {
       if (!isCircular(table, parent)) {
         stage = Math.max(stage, stage(parent) + 1);
       }
     }
     stages.put(table, stage);
     return stage;
-  }
-
-  private Set<TableName> ancestorsOf(TableName table) {
-    return ancestors.computeIfAbsent(
-        table,
-        absent -> {
-          Set<TableName> found = new HashSet<>();
-          Deque<TableName> open = new ArrayDeque<>(List.of(table));
-          while (!open.isEmpty()) {
-            parentsOf(open.pop()).stream().filter(found::add).forEach(open::push);
-          }
-          return found;
-        });
-  }
-
-  private Set<TableName> parentsOf(TableName table) {
-    return parents.getOrDefault(table, Set.of());
   }
 }

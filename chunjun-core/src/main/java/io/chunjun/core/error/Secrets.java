@@ -14,8 +14,9 @@ import java.util.regex.Pattern;
 public final class Secrets {
   private static final String MASK = "***";
 
-  /** A shorter secret is masked only as a whole word, or "a" would blot out every message. */
-  private static final int MASKED_INSIDE_WORDS_FROM = 6;
+  /** Masking such a secret inside other words would garble messages, and so give it away. */
+  private static final Pattern COULD_BE_PART_OF_A_WORD =
+      Pattern.compile("(?s).{1,5}|[a-z]{1,12}|\\d{1,12}");
 
   private static final Pattern USER_INFO = Pattern.compile("://[^/:@\\s]*+:([^\\s]*)@");
   private static final Pattern SECRET_NAME =
@@ -35,9 +36,9 @@ public final class Secrets {
       KNOWN.putIfAbsent(
           secret,
           Pattern.compile(
-              secret.length() >= MASKED_INSIDE_WORDS_FROM
-                  ? quoted
-                  : "(?<![\\p{Alnum}_])" + quoted + "(?![\\p{Alnum}_])"));
+              COULD_BE_PART_OF_A_WORD.matcher(secret).matches()
+                  ? "(?<![\\p{Alnum}_])" + quoted + "(?![\\p{Alnum}_])"
+                  : quoted));
     }
   }
 

@@ -23,8 +23,10 @@ class SecretsTest {
   }
 
   @Test
-  void aShortSecretIsMaskedOnlyAsAWord() {
+  void aShortOrWordLikeSecretIsMaskedOnlyAsAWord() {
     Secrets.register("qz");
+    Secrets.register("syncing");
+    assertThat(Secrets.mask("resyncing, syncing")).isEqualTo("resyncing, ***");
     assertThat(Secrets.mask("user:qz@host aqzb")).isEqualTo("user:***@host aqzb");
   }
 }

@@ -1,5 +1,6 @@
 package io.chunjun.connector.sqlite;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.chunjun.connector.jdbc.dialect.Loader;
@@ -74,9 +75,10 @@ final class SqliteWriting extends Writing {
     if (given == null) {
       return "NULL";
     }
+    String literal = given.literal();
     boolean bareText =
-        given.literal() != null && given.sql().matches("(?is)(?!true$|false$|x')[\\p{L}_\"].*");
-    return bareText ? session.syntax().text(given.literal()) : given.sql();
+        literal != null && given.sql().matches("(?is)(?!true$|false$|x')[\\p{L}_\"].*");
+    return bareText ? session.syntax().text(requireNonNull(literal)) : given.sql();
   }
 
   @Override
