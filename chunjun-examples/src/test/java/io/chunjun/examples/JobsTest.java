@@ -56,6 +56,24 @@ class JobsTest {
         .isEqualTo("1\t2000-01-02\n");
   }
 
+  @ParameterizedTest
+  @EnumSource(Engine.class)
+  void dataxsRawSqlWorksInColumnsAndTables(Engine engine) {
+    TestDatabase database = engine.with(PEOPLE + "create table u (id int, name varchar(9))");
+    JobBuilder.from(database, "t a")
+        .reading("column", List.of("a.id, coalesce(null, 'x,y')"), "where", "a.id = 2")
+        .to(database, "u")
+        .writing("column", List.of("id, name"))
+        .run()
+        .succeeded();
+    assertThat(JobBuilder.from(database, "(select name, id from u) s").run().succeeded().out())
+        .isEqualTo("x,y\t2\n");
+    JobBuilder.from(database, "t")
+        .reading("where", "1 = 1 order by id limit 1")
+        .run()
+        .refused("querySql");
+  }
+
   @Test
   void textIsParsedBeforeItIsFormatted() {
     TestDatabase source =

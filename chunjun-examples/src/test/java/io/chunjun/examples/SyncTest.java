@@ -362,7 +362,7 @@ class SyncTest {
     TestDatabase target = Engine.SQLITE.empty();
     Cli.run("sync", source.url(), target.url(), "--tables", "b_*,c").refused("no table \"c\"");
     assertThat(Cli.run("sync", source.url(), target.url(), "--tables", "b_*").succeeded().out())
-        .contains("as a is not copied");
+        .contains("as a is not among the tables copied");
     assertThat(target.sql("select name from sqlite_master order by 1")).isEqualTo("b_1\nb_2");
     Cli.run("sync", source.url(), target.url()).succeeded();
     assertThat(target.sql("select name from sqlite_master where type = 'table' order by 1"))

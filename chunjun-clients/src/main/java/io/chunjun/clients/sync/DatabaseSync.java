@@ -28,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * Copies a whole database: creates what is missing, loads, then builds indexes and foreign keys.
@@ -65,13 +66,13 @@ public final class DatabaseSync {
     request.types().check(plan.models());
     List<Table> toClear = plan.toClear(catalog, request.ifExists());
     SourceSide reading = source.source(plan.models().stream().map(DatabaseSync::inUtc).toList());
-    if (request.tables().isEmpty()) {
-      source.catalog().otherObjects().forEach(context::omit);
-    }
+    Omissions.list(plan, source.catalog(), catalog, request.tables(), context);
     CircularKeys circular = new CircularKeys(plan, catalog);
     Map<String, Unfinished> added = new HashMap<>();
     circular.tables().forEach(name -> added.put(name, Unfinished.FOREIGN_KEYS));
-    plan.missing().forEach(model -> added.put(model.name().name(), Unfinished.EVERYTHING));
+    List<Table> unready = plan.unready(catalog);
+    Stream.concat(plan.missing().stream(), unready.stream())
+        .forEach(model -> added.put(model.name().name(), Unfinished.EVERYTHING));
     added.keySet().removeAll(plan.marks().keySet());
     // A mark may be left from a table that has been dropped since.
     catalog.markFinished(added.keySet());
@@ -84,7 +85,14 @@ public final class DatabaseSync {
       catalog.markFinished(added.keySet());
       throw e;
     }
-    load(copy, circular, toClear);
+    load(
+        copy,
+        circular,
+        toClear,
+        () -> unready.forEach(model -> catalog.makeReady(plan.existingOf(model), model)));
+    for (Table model : unready) {
+      tables.set(plan.models().indexOf(model), catalog.describe(model.name().name()).orElseThrow());
+    }
     Map<String, Unfinished> marks = new HashMap<>(plan.marks());
     marks.putAll(added);
     finish(plan, circular, tables, marks);
@@ -122,10 +130,11 @@ public final class DatabaseSync {
     }
   }
 
-  private void load(Run.Copy copy, CircularKeys circular, List<Table> toClear) {
+  private void load(Run.Copy copy, CircularKeys circular, List<Table> toClear, Runnable makeReady) {
     run.startChanging();
     try {
       circular.takeOff();
+      makeReady.run();
       List<Table> childrenFirst = new ArrayList<>(toClear.stream().map(circular::without).toList());
       LoadOrder order = new LoadOrder(childrenFirst);
       childrenFirst.sort(Comparator.comparingInt(table -> -order.of(table).stage()));
@@ -158,8 +167,8 @@ public final class DatabaseSync {
           failures.stream().limit(MOST_FAILURES_SHOWN).collect(joining("\n"))
               + more
               + "\n"
-              + "All rows are copied. Correct the source and sync again with --if-exists replace,"
-              + " or add these by hand.");
+              + "All rows are copied. Correct the rows or types and sync again with --if-exists"
+              + " replace, or add these by hand.");
     }
   }
 

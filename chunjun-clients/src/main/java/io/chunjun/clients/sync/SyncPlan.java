@@ -1,5 +1,6 @@
 package io.chunjun.clients.sync;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.chunjun.core.catalog.Catalog;
@@ -67,6 +68,20 @@ record SyncPlan(List<Table> models, Map<String, Table> existing, Map<String, Unf
     return models.stream().filter(model -> !existing.containsKey(model.name().name())).toList();
   }
 
+  Table existingOf(Table model) {
+    return requireNonNull(existing.get(model.name().name()));
+  }
+
+  /** The models whose existing tables would refuse some of their rows. */
+  List<Table> unready(Catalog target) {
+    return models.stream()
+        .filter(
+            model ->
+                existing.containsKey(model.name().name())
+                    && !target.isReadyFor(existingOf(model), model))
+        .toList();
+  }
+
   /** The tables to empty first. Refuses rows that the policy does not allow for. */
   List<Table> toClear(Catalog target, IfExists policy) {
     if (policy == IfExists.APPEND || policy == IfExists.UPSERT) {
@@ -129,7 +144,7 @@ record SyncPlan(List<Table> models, Map<String, Table> existing, Map<String, Unf
               : Optional.empty();
       String what = table.name() + ": foreign key " + key.name() + ", as " + key.parent();
       if (parent.isEmpty()) {
-        context.omit(what + " is not copied");
+        context.omit(what + " is not among the tables copied");
       } else if (parent.get().keys().stream()
           .noneMatch(
               index -> Set.copyOf(index.columns()).equals(Set.copyOf(key.parentColumns())))) {

@@ -58,13 +58,23 @@ public record TypeChoices(Map<String, String> byColumn, Map<String, String> bySo
     Map<String, String> chosen = new HashMap<>();
     for (Column column : table.columns()) {
       Stream.concat(
-              Stream.ofNullable(byColumn.get(path(table, column))),
+              Stream.concat(Stream.of(path(table, column)), referenced(table, column))
+                  .map(byColumn::get),
               spellings(column).stream().map(mapped::get))
           .filter(Objects::nonNull)
           .findFirst()
           .ifPresent(type -> chosen.put(column.name(), type));
     }
     return chosen;
+  }
+
+  /** A foreign key needs the same type at both ends, so it follows the choice for its parent. */
+  private static Stream<String> referenced(Table table, Column column) {
+    return table.foreignKeys().stream()
+        .filter(key -> key.columns().contains(column.name()))
+        .map(
+            key ->
+                key.parent() + "." + key.parentColumns().get(key.columns().indexOf(column.name())));
   }
 
   private static String path(Table table, Column column) {

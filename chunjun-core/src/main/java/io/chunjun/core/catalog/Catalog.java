@@ -21,10 +21,16 @@ public interface Catalog {
 
   Optional<Table> describe(String name);
 
-  /** Views, triggers, routines and the like, each as a phrase such as "view sales". */
+  /**
+   * Views, triggers, routines and the like, each as a phrase such as "view sales". One that belongs
+   * to a table ends in "on" and the table's name.
+   */
   List<String> otherObjects();
 
   boolean hasRows(Table table);
+
+  /** The tables whose rows a query of this one shows too, although they are copied apart. */
+  List<TableName> heirs(Table table);
 
   /** The tables, in any schema, that have a foreign key to this one. */
   List<TableName> referrers(Table table);
@@ -34,6 +40,15 @@ public interface Catalog {
 
   /** Creates all the tables or none, each with its primary key but no other index. */
   void create(List<NewTable> tables);
+
+  /** Whether an existing table takes all rows that its model can hold, as far as is known. */
+  boolean isReadyFor(Table table, Table model);
+
+  /**
+   * Makes it so, by adding partitions or taking off what {@link #complete} and the model's foreign
+   * keys put back.
+   */
+  void makeReady(Table table, Table model);
 
   void drop(List<TableName> tables);
 

@@ -7,6 +7,7 @@ import java.io.Serializable;
  *
  * @param description how sync lists it when it cannot be carried over; empty if another engine
  *     loses nothing without it
+ * @param sql empty if not even the same engine gets it
  */
 public record NativeFeature(String description, Place place, String sql) implements Serializable {
 

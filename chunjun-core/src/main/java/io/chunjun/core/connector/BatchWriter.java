@@ -9,7 +9,7 @@ public interface BatchWriter extends AutoCloseable {
    * Writes rows {@code from} up to but without {@code to}, in order, into the open transaction. The
    * batch is already fitted to the target's columns.
    *
-   * @return how many rows were skipped because the write mode says so
+   * @return how many rows were skipped, by the write mode or the target's own triggers
    * @throws RowsRefusedException if a row's data is at fault; none of the range is then written
    */
   int write(int table, RowBatch batch, int from, int to) throws RowsRefusedException;

@@ -104,7 +104,11 @@ public final class RowFitter {
       try {
         Object coerced = value == null ? null : pair.coercion.apply(value);
         if (coerced == null && !pair.target.nullable() && !batch.retracts(row)) {
-          throw new MisfitException("the column is NOT NULL");
+          throw new MisfitException(
+              "the column is NOT NULL"
+                  + (pair.target.details().nextNumber() == null
+                      ? ""
+                      : "; leave it out of the job to have it numbered"));
         }
         fitted.add(coerced);
       } catch (MisfitException e) {

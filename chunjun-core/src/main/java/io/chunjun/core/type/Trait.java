@@ -18,6 +18,8 @@ public enum Trait {
   SIZE_IN_BYTES,
   /** Fills a shorter value up to its size. */
   PADS,
+  /** Takes texts that differ only in letter case for equal. */
+  IGNORES_CASE,
   /** Drops trailing spaces. */
   TRIMS,
   /** A value is any number of the labels, joined by commas. */

@@ -132,6 +132,19 @@ class SplitsTest {
         .hasSize(1);
   }
 
+  @ParameterizedTest
+  @EnumSource(Engine.class)
+  void s5SelectItemsThatLookAtOtherRowsAreReadWhole(Engine engine) {
+    TestDatabase source =
+        engine.with("create table t (n int primary key, g int);" + rows(40, n -> "" + (n % 7 + 1)));
+    Function<String, JobBuilder> job =
+        item -> job(source).reading("column", List.of(item), "splitSize", 5);
+    copy(job.apply("row_number() over (order by g)"), 40);
+    copy(job.apply("distinct g"), 7);
+    copy(job.apply("count(*) - 39"), 1);
+    assertThat(copy(job.apply("n + 0"), 40)).hasSize(8);
+  }
+
   @Test
   void s7RowsHiddenByAPolicyRefuseTheJob() {
     String role = "reader_" + target.name();

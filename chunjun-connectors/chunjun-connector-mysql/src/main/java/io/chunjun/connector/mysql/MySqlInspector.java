@@ -27,7 +27,7 @@ final class MySqlInspector implements Inspector {
       """
       SELECT CONCAT(LOWER(table_type), ' ', table_name) FROM information_schema.tables
         WHERE table_schema = ? AND table_type IN ('VIEW', 'SEQUENCE');
-      SELECT CONCAT('trigger ', trigger_name) FROM information_schema.triggers
+      SELECT CONCAT('trigger ', trigger_name, ' on ', event_object_table) FROM information_schema.triggers
         WHERE event_object_schema = ?;
       SELECT CONCAT(LOWER(routine_type), ' ', routine_name) FROM information_schema.routines
         WHERE routine_schema = ?;

@@ -39,6 +39,11 @@ final class MySqlTypes implements RawTypeConverter {
 
   @Override
   public ValueType toValueType(RawType raw) {
+    ValueType type = values(raw);
+    return String.valueOf(raw.collation()).endsWith("_ci") ? type.with(Trait.IGNORES_CASE) : type;
+  }
+
+  private ValueType values(RawType raw) {
     return switch (raw.name()) {
       case "tinyint" -> integer(raw, 8);
       case "smallint" -> integer(raw, 16);

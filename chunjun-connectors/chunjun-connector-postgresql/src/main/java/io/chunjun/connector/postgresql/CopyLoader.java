@@ -71,8 +71,7 @@ final class CopyLoader implements Loader {
       copy.writeToCopy(buffer.array(), 0, buffer.size());
       buffer.clear();
     }
-    copy.endCopy();
-    return 0;
+    return to - from - (int) copy.endCopy();
   }
 
   /** Returns the first row that is not in the piece. */

@@ -11,6 +11,7 @@ import io.chunjun.core.catalog.ColumnDefault;
 import io.chunjun.core.catalog.ColumnDetails;
 import io.chunjun.core.catalog.ForeignKey;
 import io.chunjun.core.catalog.Index;
+import io.chunjun.core.catalog.NativeFeature;
 import io.chunjun.core.catalog.NewTable;
 import io.chunjun.core.catalog.Table;
 import io.chunjun.core.connector.JobContext;
@@ -34,26 +35,23 @@ final class PostgresEditor extends SchemaEditor {
   /** In bytes. The server would cut a longer name silently. */
   static final int LONGEST_NAME = 63;
 
-  static final String CREATE_SCHEMA = "CREATE SCHEMA ";
-
   /** A B-tree entry has room for this many characters of four bytes. */
   private static final int LONGEST_INDEXED_TEXT = 670;
 
-  private static final Set<String> EXISTS_ALREADY = Set.of("42710", "42P07");
-  private static final String NO_SUCH_ROUTINE = "42883";
-  private static final String NO_SUCH_TABLE = "42P01";
+  private static final Set<String> NEEDS_UNCOPIED =
+      Set.of(NativeStatements.NO_SUCH_ROUTINE, NativeStatements.NO_SUCH_OBJECT);
   private static final Set<String> IDENTITY_TYPES =
       Set.of("smallint", "integer", "int", "bigint", "int2", "int4", "int8");
 
   private final PostgresSession session;
   private final Syntax syntax;
-  private final JobContext context;
+  private final NativeStatements natives;
 
   PostgresEditor(PostgresSession session, JobContext context) {
     super(session, new PostgresTypes(), context);
     this.session = session;
     this.syntax = session.syntax();
-    this.context = context;
+    this.natives = new NativeStatements(session, context);
   }
 
   @Override
@@ -66,12 +64,36 @@ final class PostgresEditor extends SchemaEditor {
     try {
       super.create(table);
     } catch (SQLException e) {
-      if (!SqlErrors.state(e).equals(NO_SUCH_ROUTINE)
-          || table.model().columns().stream().noneMatch(Column::isGenerated)) {
+      List<Column> generated =
+          table.model().columns().stream().filter(Column::isGenerated).toList();
+      if (!NEEDS_UNCOPIED.contains(SqlErrors.state(e)) || generated.isEmpty()) {
         throw e;
       }
-      // A formula calls a routine, and those are not copied.
-      super.create(new NewTable(withoutFormulas(table.model()), table.types()));
+      // A formula needs a routine, and those are not copied. Each is tried alone to find out which.
+      List<Column> working = new ArrayList<>();
+      for (Column column : generated) {
+        try {
+          super.create(withFormulas(table, List.of(column)));
+          drop(List.of(table.model().name()));
+          working.add(column);
+        } catch (SQLException needsRoutine) {
+          omit(
+              table.model(), "the formula of column " + column.name() + " (its values are copied)");
+        }
+      }
+      super.create(withFormulas(table, working));
+    }
+  }
+
+  @Override
+  public boolean isReadyFor(Table table, Table model) {
+    return !isNative(model) || Preparation.steps(table, model, syntax).isEmpty();
+  }
+
+  @Override
+  public void makeReady(Table table, Table model) throws SQLException {
+    for (String step : Preparation.steps(table, model, syntax)) {
+      session.execute(step);
     }
   }
 
@@ -104,11 +126,14 @@ final class PostgresEditor extends SchemaEditor {
   @Override
   public void clear(List<Table> tables) throws SQLException {
     session.execute(
-        tables.stream().map(session.reading()::ownRows).collect(joining(", ", "TRUNCATE ", "")));
+        tables.stream()
+            .map(session.reading()::ownRows)
+            .collect(joining(", ", "SET lock_timeout = '30s'; TRUNCATE ", "; RESET lock_timeout")));
   }
 
   @Override
   public void addIndex(Table model, Index index) throws SQLException {
+    natives.seeExtensions(model);
     boolean nameTaken = isNative(model) && !isFreeIndexName(model, index.name());
     if (nameTaken && !index.portable()) {
       throw new JobFailedException(
@@ -125,6 +150,14 @@ final class PostgresEditor extends SchemaEditor {
 
   @Override
   public void advanceNumbering(Table table, Table model) throws SQLException {
+    for (NativeFeature feature : model.features()) {
+      // These are the sequences that defaults call, also inside an expression.
+      if (isNative(model)
+          && table.features().stream()
+              .anyMatch(own -> Sequence.advancesSame(own.sql(), feature.sql()))) {
+        session.execute(feature.sql());
+      }
+    }
     for (Column column : table.columns()) {
       Optional<Sequence> sequence =
           Sequence.behind(session, name(table), column.name(), column.details().defaultValue());
@@ -243,45 +276,26 @@ final class PostgresEditor extends SchemaEditor {
 
   @Override
   protected void runNative(String sql) throws SQLException {
-    // Even IF NOT EXISTS needs the right to create a schema.
-    if (sql.startsWith(CREATE_SCHEMA)
-        && session.holds(
-            "SELECT to_regnamespace(?) IS NOT NULL", sql.substring(CREATE_SCHEMA.length()))) {
-      return;
-    }
-    try {
-      session.execute(sql);
-    } catch (SQLException e) {
-      String state = SqlErrors.state(e);
-      if (state.equals(NO_SUCH_ROUTINE) || state.equals(NO_SUCH_TABLE)) {
-        context.omit(sql + ", as it needs a routine or table that is not copied");
-      } else if (!EXISTS_ALREADY.contains(state)) {
-        throw e;
-      }
-    }
+    natives.run(sql);
   }
 
-  private Table withoutFormulas(Table model) {
+  private static NewTable withFormulas(NewTable table, List<Column> kept) {
     List<Column> columns = new ArrayList<>();
-    for (Column column : model.columns()) {
-      if (column.isGenerated()) {
-        omit(model, "the formula of column " + column.name() + " (its values are copied)");
-        ColumnDetails details =
-            new ColumnDetails(null, null, null, null, column.details().comment());
-        columns.add(
-            new Column(
-                column.name(),
-                column.raw(),
-                column.type(),
-                column.nullable(),
-                column.key(),
-                column.zone(),
-                details));
-      } else {
-        columns.add(column);
-      }
+    for (Column column : table.model().columns()) {
+      ColumnDetails plain = new ColumnDetails(null, null, null, null, column.details().comment());
+      columns.add(
+          column.isGenerated() && !kept.contains(column)
+              ? new Column(
+                  column.name(),
+                  column.raw(),
+                  column.type(),
+                  column.nullable(),
+                  column.key(),
+                  column.zone(),
+                  plain)
+              : column);
     }
-    return model.withColumns(columns);
+    return new NewTable(table.model().withColumns(columns), table.types());
   }
 
   private void comment(String object, @Nullable String text) throws SQLException {

@@ -46,6 +46,25 @@ final class PostgresInspector implements Inspector {
         UNION ALL
         SELECT 'pg_proc', p.oid, 'routine ' || proname FROM pg_proc p JOIN here ON here.oid = pronamespace
         UNION ALL
+        SELECT 'pg_class', oid, 'row security on ' || relname FROM relation WHERE relrowsecurity
+        UNION ALL
+        SELECT 'pg_class', 0, 'grants' FROM relation WHERE relacl IS NOT NULL
+        UNION ALL
+        SELECT 'pg_class', 0, 'large objects' WHERE EXISTS (SELECT FROM pg_largeobject_metadata)
+        UNION ALL
+        SELECT 'pg_statistic_ext', s.oid, 'statistics ' || stxname || ' on ' || relname
+        FROM pg_statistic_ext s JOIN relation r ON r.oid = stxrelid
+        UNION ALL
+        SELECT 'pg_type', t.oid, 'type ' || typname FROM pg_type t JOIN here ON here.oid = typnamespace
+        WHERE NOT EXISTS (SELECT FROM pg_depend WHERE refclassid = 'pg_type'::regclass AND deptype = 'n'
+                          AND refobjid IN (t.oid, typarray) AND classid IN ('pg_class'::regclass, 'pg_type'::regclass))
+        UNION ALL
+        SELECT 'pg_extension', e.oid, 'extension ' || extname FROM pg_extension e
+        WHERE extname <> 'plpgsql' AND NOT EXISTS (
+          SELECT FROM pg_depend member JOIN pg_depend used ON (used.refclassid, used.refobjid) = (member.classid, member.objid)
+          WHERE member.refobjid = e.oid AND member.deptype = 'e' AND used.deptype = 'n'
+            AND used.classid IN ('pg_class'::regclass, 'pg_attrdef'::regclass, 'pg_constraint'::regclass))
+        UNION ALL
         SELECT 'pg_namespace', oid, 'schema ' || nspname FROM pg_namespace n
         WHERE nspname !~ '^(pg_|information_schema$)' AND oid NOT IN (TABLE here)
           AND EXISTS (SELECT FROM pg_class WHERE relnamespace = n.oid AND relkind IN ('r', 'p')))
@@ -106,6 +125,16 @@ final class PostgresInspector implements Inspector {
   public List<TableName> referrers(Table table) throws SQLException {
     return session.query(
         REFERRERS,
+        row -> new TableName(row.getString(1), row.getString(2)),
+        session.syntax().quote(table.name()));
+  }
+
+  @Override
+  public List<TableName> heirs(Table table) throws SQLException {
+    return session.query(
+        "SELECT nullif(nspname, current_schema()), relname FROM pg_inherits JOIN pg_class c ON"
+            + " c.oid = inhrelid JOIN pg_namespace n ON n.oid = relnamespace WHERE inhparent ="
+            + " ?::regclass AND NOT relispartition",
         row -> new TableName(row.getString(1), row.getString(2)),
         session.syntax().quote(table.name()));
   }

@@ -37,7 +37,8 @@ final class PostgresTypes implements RawTypeConverter {
       case "float8" -> ValueType.of(Kind.DOUBLE).with(Trait.NON_FINITE);
       case "numeric" -> ValueType.decimal(type.size(), type.scale()).with(Trait.NON_FINITE);
       case "money" -> ValueType.decimal(type.size(), type.scale());
-      case "text", "citext", "varchar" -> TEXT.sized(type.size());
+      case "text", "varchar" -> TEXT.sized(type.size());
+      case "citext" -> TEXT.with(Trait.IGNORES_CASE);
       case "bpchar" -> TEXT.sized(type.size()).with(Trait.PADS);
       case "name" -> TEXT.sized(PostgresEditor.LONGEST_NAME).with(Trait.SIZE_IN_BYTES);
       case ENUM -> TEXT.labelled(type.labels());

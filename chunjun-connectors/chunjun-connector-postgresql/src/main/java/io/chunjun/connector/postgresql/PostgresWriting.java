@@ -82,6 +82,10 @@ final class PostgresWriting extends Writing {
 
   @Override
   public Loader loader(WriteTarget target) throws SQLException {
+    return NarrowingGuard.around(unguarded(target), session, target);
+  }
+
+  private Loader unguarded(WriteTarget target) throws SQLException {
     if (target.mode() == WriteMode.INSERT || !mergesNatively(target)) {
       return super.loader(target);
     }

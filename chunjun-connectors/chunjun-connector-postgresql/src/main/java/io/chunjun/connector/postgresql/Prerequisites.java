@@ -42,21 +42,25 @@ final class Prerequisites {
       """
       SELECT typnamespace,
              ARRAY(SELECT typelem UNION ALL SELECT typbasetype UNION ALL SELECT rngsubtype UNION ALL
+                   SELECT rngtypid FROM pg_range m WHERE to_jsonb(m) ->> 'rngmultitypid' = t.oid::text UNION ALL
                    SELECT atttypid FROM pg_attribute WHERE attrelid = typrelid AND attnum > 0)::bigint[],
              array_remove(ARRAY[CASE typtype
                WHEN 'e' THEN format('CREATE TYPE %s AS ENUM (%s)', t.oid::regtype,
                  (SELECT string_agg(quote_literal(enumlabel), ', ' ORDER BY enumsortorder)
                   FROM pg_enum WHERE enumtypid = t.oid))
-               WHEN 'd' THEN format('CREATE DOMAIN %s AS %s %s %s', t.oid::regtype,
-                 format_type(typbasetype, typtypmod), 'DEFAULT ' || pg_get_expr(typdefaultbin, 0),
-                 CASE WHEN typnotnull THEN 'NOT NULL' END)
-               WHEN 'c' THEN format('CREATE TYPE %s AS (%s)', t.oid::regtype,
-                 (SELECT string_agg(format('%I %s', attname, format_type(atttypid, atttypmod)), ', ' ORDER BY attnum)
-                  FROM pg_attribute WHERE attrelid = typrelid AND attnum > 0 AND NOT attisdropped))
-               WHEN 'r' THEN format('CREATE TYPE %s AS RANGE (subtype = %s)', t.oid::regtype, rngsubtype::regtype)
-             END], NULL) ||
+               WHEN 'd' THEN format('CREATE DOMAIN %s AS %s %s %s', t.oid::regtype, format_type(typbasetype, typtypmod),
+                 'COLLATE ' || nullif(nullif(typcollation, 0), 100)::regcollation, CASE WHEN typnotnull THEN 'NOT NULL' END)
+               WHEN 'c' THEN (SELECT format('CREATE TYPE %s AS (%s)', t.oid::regtype, string_agg(
+                   format('%I %s %s', attname, format_type(atttypid, atttypmod),
+                          'COLLATE ' || nullif(nullif(attcollation, 0), 100)::regcollation), ', ' ORDER BY attnum))
+                 FROM pg_attribute JOIN pg_class c ON c.oid = attrelid
+                 WHERE attrelid = typrelid AND attnum > 0 AND NOT attisdropped AND relkind = 'c' HAVING count(*) > 0)
+               WHEN 'r' THEN format('CREATE TYPE %s AS RANGE (subtype = %s%s)', t.oid::regtype, rngsubtype::regtype,
+                 CASE WHEN rngsubdiff::oid BETWEEN 1 AND 16383 THEN ', subtype_diff = ' || rngsubdiff END)
+             END, 'ALTER DOMAIN ' || t.oid::regtype || ' SET DEFAULT ' || pg_get_expr(typdefaultbin, 0)], NULL) ||
              ARRAY(SELECT format('ALTER DOMAIN %s ADD CONSTRAINT %I %s', t.oid::regtype, conname, pg_get_constraintdef(oid))
-                   FROM pg_constraint WHERE contypid = t.oid AND contype = 'c' AND convalidated ORDER BY oid)
+                   FROM pg_constraint WHERE contypid = t.oid AND contype = 'c' AND convalidated ORDER BY oid),
+             ARRAY(SELECT typcollation UNION SELECT attcollation FROM pg_attribute WHERE attrelid = typrelid)::bigint[]
       FROM pg_type t LEFT JOIN pg_range ON rngtypid = t.oid WHERE t.oid = ?::oid
       """;
 
@@ -95,15 +99,7 @@ final class Prerequisites {
     if (definitions.isEmpty()) {
       definitions =
           switch (catalog) {
-            case "pg_type" ->
-                session.query(
-                    TYPE,
-                    row ->
-                        new Definition(
-                            row.getLong(1),
-                            oids(row, 2),
-                            List.of((String[]) row.getArray(3).getArray())),
-                    oid);
+            case "pg_type" -> session.query(TYPE, this::type, oid);
             case "pg_collation" ->
                 session.query(
                     COLLATION,
@@ -126,10 +122,18 @@ final class Prerequisites {
               "SELECT quote_ident(nspname) FROM pg_namespace WHERE oid = ?::oid AND nspname <> ALL"
                   + " (current_schemas(true))",
               definition.schema)) {
-        before(PostgresEditor.CREATE_SCHEMA + schema);
+        before(NativeStatements.CREATE_SCHEMA + schema);
       }
       definition.statements.forEach(this::before);
     }
+  }
+
+  private Definition type(ResultSet row) throws SQLException {
+    for (long collation : oids(row, 4)) {
+      add("pg_collation", collation);
+    }
+    return new Definition(
+        row.getLong(1), oids(row, 2), List.of((String[]) row.getArray(3).getArray()));
   }
 
   private Definition extension(ResultSet row) throws SQLException {
@@ -143,6 +147,7 @@ final class Prerequisites {
 
   private Definition sequence(ResultSet row) throws SQLException {
     Sequence sequence = Sequence.named(session, row.getString(2));
+    sequence.lack().ifPresent(features::add);
     features.add(
         new NativeFeature(
             "",

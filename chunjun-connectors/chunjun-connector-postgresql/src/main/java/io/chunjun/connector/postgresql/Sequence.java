@@ -2,9 +2,12 @@ package io.chunjun.connector.postgresql;
 
 import io.chunjun.connector.jdbc.dialect.Syntax;
 import io.chunjun.core.catalog.ColumnDefault;
+import io.chunjun.core.catalog.NativeFeature;
 import java.math.BigInteger;
 import java.sql.SQLException;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,10 +17,14 @@ import org.jspecify.annotations.Nullable;
  * @param options its increment, range and cache, as DDL
  * @param next the value that it gives next, as far as the user may know
  */
-record Sequence(String name, String type, String options, boolean ascends, BigInteger next) {
+record Sequence(
+    String name, String type, String options, boolean ascends, BigInteger next, boolean readable) {
   /** Stands for the default of an identity column, which the catalog does not list as one. */
   static final ColumnDefault IDENTITY =
       ColumnDefault.of(ColumnDefault.Form.NEXT_NUMBER, "IDENTITY");
+
+  private static final Pattern ADVANCE =
+      Pattern.compile("(?s)SELECT setval.*? FROM (.*?), pg_sequence ");
 
   private static final String DESCRIPTION =
       """
@@ -59,10 +66,26 @@ record Sequence(String name, String type, String options, boolean ascends, BigIn
                   row.getString(2),
                   row.getString(5).strip(),
                   row.getLong(3) > 0,
-                  new BigInteger(next));
+                  new BigInteger(next),
+                  row.getBoolean(6));
             },
             name)
         .get(0);
+  }
+
+  /** What a copy lacks if the user may not see where the sequence stands. */
+  Optional<NativeFeature> lack() {
+    String what = "the position of sequence " + name + ", which this user may not read";
+    return readable
+        ? Optional.empty()
+        : Optional.of(new NativeFeature(what, NativeFeature.Place.AFTER_LOAD, ""));
+  }
+
+  /** Whether both statements come from {@link #advanceTo}, for sequences of one name. */
+  static boolean advancesSame(String one, String other) {
+    Matcher first = ADVANCE.matcher(one);
+    Matcher second = ADVANCE.matcher(other);
+    return first.lookingAt() && second.lookingAt() && first.group(1).equals(second.group(1));
   }
 
   /** The statement that moves the sequence on so that it gives this value next, and never back. */

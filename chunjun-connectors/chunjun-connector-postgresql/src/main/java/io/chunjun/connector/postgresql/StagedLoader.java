@@ -5,7 +5,6 @@ import io.chunjun.connector.jdbc.dialect.Loader;
 import io.chunjun.connector.jdbc.dialect.WriteTarget;
 import io.chunjun.core.catalog.Catalog;
 import io.chunjun.core.connector.RowsRefusedException;
-import io.chunjun.core.connector.WriteMode;
 import io.chunjun.core.row.RowBatch;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -52,7 +51,7 @@ final class StagedLoader implements Loader {
             + STAGE
             + " "
             + onConflict;
-    this.countsSkipped = target.mode() == WriteMode.IGNORE;
+    this.countsSkipped = target.skipsUnstored();
   }
 
   @Override

@@ -38,7 +38,8 @@ final class TableDescriber {
       SELECT attname, atttypid, atttypmod, NOT (attnotnull OR typnotnull) AS nullable, attidentity,
              attgenerated, pg_get_expr(adbin, adrelid) AS expression,
              col_description(attrelid, attnum) AS comment,
-             CASE WHEN attcollation <> typcollation THEN attcollation::regcollation::text END AS collation,
+             (SELECT oid::regcollation::text FROM pg_collation WHERE oid = attcollation
+              AND (oid <> typcollation OR NOT collisdeterministic)) AS collation,
              EXISTS (SELECT FROM pg_depend p
                      WHERE (p.classid, p.objid, p.objsubid) IN (('pg_attrdef'::regclass, d.oid, 0),
                                                                 ('pg_class'::regclass, attrelid, attnum))
@@ -181,11 +182,18 @@ final class TableDescriber {
       return new ColumnDetails(given, null, null, null, comment);
     }
     if (!identity.isEmpty()) {
+      sequence.get().lack().ifPresent(features::add);
       String when = identity.equals("a") ? "ALWAYS" : "BY DEFAULT";
       given =
           ColumnDefault.of(
               ColumnDefault.Form.NEXT_NUMBER,
-              "GENERATED " + when + " AS IDENTITY (" + sequence.get().options() + ")");
+              "GENERATED "
+                  + when
+                  + " AS IDENTITY (SEQUENCE NAME "
+                  + sequence.get().name()
+                  + " "
+                  + sequence.get().options()
+                  + ")");
     }
     return new ColumnDetails(given, sequence.get().next(), null, null, comment);
   }

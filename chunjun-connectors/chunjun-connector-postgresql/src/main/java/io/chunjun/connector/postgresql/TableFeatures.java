@@ -19,9 +19,33 @@ final class TableFeatures {
         SELECT 0, 'its partitioning (the rows are copied)', 'AFTER_COLUMNS', 'PARTITION BY ' || pg_get_partkeydef(oid)
         FROM self JOIN pg_partitioned_table ON partrelid = oid
         UNION ALL
-        SELECT depth, '', 'AFTER_CREATE', format('CREATE TABLE %I PARTITION OF %I %s %s', c.relname, p.relname,
-               pg_get_expr(c.relpartbound, c.oid), 'PARTITION BY ' || pg_get_partkeydef(c.oid))
-        FROM part JOIN pg_class c USING (oid) JOIN pg_class p ON p.oid = parent
+        SELECT depth, '', 'AFTER_CREATE', format('CREATE TABLE %s PARTITION OF %s %s %s', oid::regclass,
+               parent::regclass, pg_get_expr(relpartbound, oid), 'PARTITION BY ' || pg_get_partkeydef(oid))
+        FROM part JOIN pg_class USING (oid) WHERE depth > 0
+        UNION ALL
+        SELECT DISTINCT 0, '', 'BEFORE_CREATE', format('CREATE SCHEMA %I', nspname)
+        FROM part JOIN pg_class USING (oid) JOIN pg_namespace n ON n.oid = relnamespace
+        WHERE depth > 0 AND nspname <> ALL (current_schemas(true))
+        UNION ALL
+        SELECT 0, '', 'AFTER_LOAD', format('ALTER TABLE %s ALTER %I %s', own.attrelid::regclass, own.attname, change)
+        FROM part JOIN pg_attribute own ON own.attrelid = part.oid AND own.attnum > 0 AND own.attgenerated = ''
+        JOIN pg_attribute above ON above.attrelid = parent AND above.attname = own.attname,
+        LATERAL (SELECT 'SET NOT NULL' WHERE own.attnotnull AND NOT above.attnotnull
+                 UNION ALL
+                 (SELECT 'SET DEFAULT ' || pg_get_expr(adbin, adrelid) FROM pg_attrdef WHERE (adrelid, adnum) = (own.attrelid, own.attnum)
+                  EXCEPT
+                  SELECT 'SET DEFAULT ' || pg_get_expr(adbin, adrelid) FROM pg_attrdef WHERE (adrelid, adnum) = (parent, above.attnum))
+        ) changes (change)
+        UNION ALL
+        SELECT 0, '', 'AFTER_LOAD', format('ALTER TABLE %s %s', oid::regclass, change)
+        FROM part JOIN pg_class USING (oid), unnest(ARRAY[
+          'SET (' || array_to_string(reloptions, ', ') || ')',
+          CASE relreplident WHEN 'f' THEN 'REPLICA IDENTITY FULL' END,
+          (SELECT format('REPLICA IDENTITY USING INDEX %I', i.relname) FROM pg_index JOIN pg_class i ON i.oid = indexrelid
+           WHERE indrelid = part.oid AND indisreplident)]) change
+        WHERE change IS NOT NULL AND relkind IN ('r', 'p')
+        UNION ALL
+        SELECT 0, 'that it is unlogged', 'AFTER_LOAD', '' FROM self JOIN pg_class USING (oid) WHERE relpersistence = 'u'
         UNION ALL
         SELECT 0, '', 'AFTER_CREATE', format('ALTER SEQUENCE %s OWNED BY %s.%I', objid::regclass, name, attname)
         FROM self JOIN pg_depend d ON refclassid = 'pg_class'::regclass AND refobjid = oid AND deptype = 'a'
@@ -30,7 +54,7 @@ final class TableFeatures {
         WHERE EXISTS (SELECT FROM pg_attrdef a JOIN pg_depend u ON u.classid = 'pg_attrdef'::regclass
                       AND u.objid = a.oid AND u.refobjid = seqrelid WHERE adrelid = attrelid)
         UNION ALL
-        SELECT 0, 'constraint ' || conname, 'AFTER_LOAD', format('ALTER TABLE %I ADD CONSTRAINT %I %s', relname,
+        SELECT 0, 'constraint ' || conname, 'AFTER_LOAD', format('ALTER TABLE %s ADD CONSTRAINT %I %s', part.oid::regclass,
                conname, pg_get_constraintdef(o.oid))
         FROM part JOIN pg_class c USING (oid) JOIN pg_constraint o ON conrelid = part.oid
         WHERE CASE depth WHEN 0 THEN contype = 'c' ELSE coninhcount = 0 AND contype IN ('c', 'f', 'p', 'u', 'x') END
@@ -46,6 +70,10 @@ final class TableFeatures {
       """;
 
   private TableFeatures() {}
+
+  static boolean createsPartition(String sql) {
+    return sql.startsWith("CREATE TABLE ");
+  }
 
   static List<NativeFeature> of(PostgresSession session, long oid, String quotedName)
       throws SQLException {

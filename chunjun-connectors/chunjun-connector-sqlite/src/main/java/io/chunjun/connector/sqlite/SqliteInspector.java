@@ -63,7 +63,8 @@ final class SqliteInspector implements Inspector {
     names(null, "virtual").forEach(name -> objects.add("virtual table " + name));
     objects.addAll(
         session.texts(
-            "SELECT 'trigger ' || name FROM sqlite_schema WHERE type = 'trigger' ORDER BY name"));
+            "SELECT 'trigger ' || name || ' on ' || tbl_name FROM sqlite_schema WHERE type ="
+                + " 'trigger' ORDER BY name"));
     return objects;
   }
 

@@ -116,6 +116,21 @@ public final class JdbcCatalog implements Catalog {
   }
 
   @Override
+  public boolean isReadyFor(Table table, Table model) {
+    return editor().isReadyFor(table, model);
+  }
+
+  @Override
+  public void makeReady(Table table, Table model) {
+    change("prepare " + table.name(), editor -> editor.makeReady(table, model));
+  }
+
+  @Override
+  public List<TableName> heirs(Table table) {
+    return read("the catalog", session -> session.inspector().heirs(table));
+  }
+
+  @Override
   public void drop(List<TableName> tables) {
     if (!tables.isEmpty()) {
       change("drop the new tables " + tables, editor -> editor.drop(tables));

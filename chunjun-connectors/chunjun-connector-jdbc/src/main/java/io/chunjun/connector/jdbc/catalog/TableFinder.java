@@ -58,20 +58,24 @@ public final class TableFinder {
                         + Suggestions.offer(text, columns.stream().map(Column::name).toList())));
   }
 
-  /** The tables of one connection, in the job's order. */
-  public List<Table> tables(Options connection) {
+  /** As {@link #requireColumn}, for a text that can also be several names between commas. */
+  public static List<Column> requireColumns(
+      String text, List<Column> columns, String owner, String path) {
+    Stream<String> names =
+        column(text, columns).isPresent() ? Stream.of(text) : Stream.of(text.split(",", -1));
+    return names.map(name -> requireColumn(name, columns, owner, path)).toList();
+  }
+
+  /** The tables that one entry of a connection's list names. */
+  public List<Table> tables(Options connection, String text) {
     String schema =
         connection.find(ConnectionOptions.SCHEMA).map(TableFinder::unquote).orElse(null);
     String path = connection.path(ConnectionOptions.TABLE);
-    List<Table> tables = new ArrayList<>();
-    for (String text : TablePatterns.expand(connection.list(ConnectionOptions.TABLE))) {
-      try {
-        tables.addAll(find(schema, text, path));
-      } catch (SQLException e) {
-        throw SqlErrors.refusal(path + ": cannot look up " + text, e);
-      }
+    try {
+      return find(schema, text, path);
+    } catch (SQLException e) {
+      throw SqlErrors.refusal(path + ": cannot look up " + text, e);
     }
-    return tables;
   }
 
   private List<Table> find(@Nullable String schema, String text, String path) throws SQLException {

@@ -27,4 +27,9 @@ public interface Inspector {
 
   /** See {@link Catalog#referrers}. Those in the default schema come without one. */
   List<TableName> referrers(Table table) throws SQLException;
+
+  /** See {@link Catalog#heirs}. */
+  default List<TableName> heirs(Table table) throws SQLException {
+    return List.of();
+  }
 }

@@ -30,21 +30,21 @@ public final class KeyedLoader implements Loader {
 
   @Override
   public int load(RowBatch batch, int from, int to) throws SQLException, RowsRefusedException {
-    int found = 0;
+    int skipped = 0;
     int start = from;
     while (start < to) {
       int end = keys.endOfStretch(batch, start, to);
       BitSet absent = actOnPresent(batch, start, end);
       int count = absent.cardinality();
       if (count == end - start) {
-        inserter.load(batch, start, end);
+        skipped += inserter.load(batch, start, end);
       } else if (count > 0) {
-        inserter.load(batch.only(absent), 0, count);
+        skipped += inserter.load(batch.only(absent), 0, count);
       }
-      found += end - start - count;
+      skipped += countsSkipped ? end - start - count : 0;
       start = end;
     }
-    return countsSkipped ? found : 0;
+    return skipped;
   }
 
   @Override

@@ -10,7 +10,7 @@ public interface Loader extends AutoCloseable {
    * Sends the rows {@code from} up to but without {@code to}. After an exception the caller rolls
    * back, and the loader must work again.
    *
-   * @return how many rows were skipped as duplicates
+   * @return how many rows were skipped, as duplicates or by a trigger
    */
   int load(RowBatch batch, int from, int to) throws SQLException, RowsRefusedException;
 

@@ -2,7 +2,6 @@ package io.chunjun.connector.jdbc.dialect;
 
 import io.chunjun.core.catalog.Column;
 import io.chunjun.core.connector.RowsRefusedException;
-import io.chunjun.core.connector.WriteMode;
 import io.chunjun.core.row.ColumnVector;
 import io.chunjun.core.row.RowBatch;
 import java.sql.PreparedStatement;
@@ -20,14 +19,14 @@ public final class RowStatement implements Loader {
   private final int[] nullTypes;
   private final boolean countsSkipped;
 
-  /** In the mode IGNORE, a row for which the statement changes nothing counts as skipped. */
+  /** The text must come from {@link Dml} for the same target. */
   public RowStatement(Session session, WriteTarget target, Dml.Text text) throws SQLException {
     List<Column> columns = text.parameters().stream().map(target.columns()::get).toList();
     this.writing = session.writing();
     this.positions = text.parameters().stream().mapToInt(Integer::intValue).toArray();
     this.binders = columns.stream().map(writing::binder).toArray(Writing.Binder[]::new);
     this.nullTypes = columns.stream().mapToInt(writing::nullType).toArray();
-    this.countsSkipped = target.mode() == WriteMode.IGNORE;
+    this.countsSkipped = target.skipsUnstored();
     this.statement = session.connection().prepareStatement(text.sql());
   }
 

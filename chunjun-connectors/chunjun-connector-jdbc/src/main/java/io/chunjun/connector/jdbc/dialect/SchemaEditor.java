@@ -18,12 +18,15 @@ import io.chunjun.core.fit.Coercion;
 import io.chunjun.core.fit.FitPolicy;
 import io.chunjun.core.fit.MisfitException;
 import io.chunjun.core.type.Kind;
+import io.chunjun.core.type.Trait;
 import io.chunjun.core.type.ValueType;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -73,11 +76,7 @@ public abstract class SchemaEditor {
                       + " is too long for the target. Rename it, or copy the table with a job"
                       + " file.");
             });
-    if (!isNative(model)) {
-      model.features().stream()
-          .filter(feature -> !feature.description().isEmpty())
-          .forEach(feature -> omit(model, feature.description()));
-    }
+    listOmissions(model);
     runFeatures(model, NativeFeature.Place.BEFORE_CREATE);
     String options = String.join(" ", tableOptions(table));
     String elements = String.join(",\n  ", elements(table));
@@ -88,6 +87,12 @@ public abstract class SchemaEditor {
   public void afterCreate(NewTable table) throws SQLException {
     runFeatures(table.model(), NativeFeature.Place.AFTER_CREATE);
   }
+
+  public boolean isReadyFor(Table table, Table model) {
+    return true;
+  }
+
+  public void makeReady(Table table, Table model) throws SQLException {}
 
   public void drop(List<TableName> tables) throws SQLException {
     for (TableName table : tables) {
@@ -291,9 +296,31 @@ public abstract class SchemaEditor {
     return name;
   }
 
+  private void listOmissions(Table model) {
+    model.features().stream()
+        .filter(
+            feature ->
+                !feature.description().isEmpty() && (!isNative(model) || feature.sql().isEmpty()))
+        .forEach(feature -> omit(model, feature.description()));
+    Set<String> matched = new HashSet<>();
+    model.keys().forEach(key -> matched.addAll(key.columns()));
+    model.foreignKeys().forEach(key -> matched.addAll(key.columns()));
+    model.columns().stream()
+        .filter(
+            column ->
+                !isNative(model)
+                    && column.type().has(Trait.IGNORES_CASE)
+                    && matched.contains(column.name()))
+        .forEach(
+            column -> omit(model, "that key column " + column.name() + " ignores letter case"));
+  }
+
   private List<String> nativeSql(Table model, NativeFeature.Place place) {
     return isNative(model)
-        ? model.featuresAt(place).stream().map(NativeFeature::sql).toList()
+        ? model.featuresAt(place).stream()
+            .map(NativeFeature::sql)
+            .filter(sql -> !sql.isEmpty())
+            .toList()
         : List.of();
   }
 

@@ -15,6 +15,7 @@ import java.util.stream.Stream;
  * @param key the written columns that identify a row; empty if there are none
  * @param keepOnNull whether an upsert leaves the old value where the new one is NULL
  * @param bulk false if the job asks for INSERT statements instead of the bulk path
+ * @param rounds whether the job allows values to be rounded
  */
 public record WriteTarget(
     Table table,
@@ -22,7 +23,8 @@ public record WriteTarget(
     List<Column> key,
     WriteMode mode,
     boolean keepOnNull,
-    boolean bulk)
+    boolean bulk,
+    boolean rounds)
     implements Serializable {
 
   public List<String> columnNames() {
@@ -55,5 +57,14 @@ public record WriteTarget(
   public boolean keyIsUnique() {
     return table.keys().stream()
         .anyMatch(index -> Set.copyOf(index.columns()).equals(Set.copyOf(keyNames())));
+  }
+
+  /**
+   * Whether a row that a statement does not store was skipped, by the mode or by a trigger. Not so
+   * behind a view, nor where an existing row has nothing to update.
+   */
+  public boolean skipsUnstored() {
+    return mode == WriteMode.IGNORE
+        || (!table.view() && (mode == WriteMode.INSERT || !updated().isEmpty()));
   }
 }

@@ -23,6 +23,10 @@ public final class TablePatterns {
   public static List<String> expand(List<String> entries) {
     List<String> names = new ArrayList<>();
     for (String entry : entries) {
+      if (entry.matches("(?is).*\\b(select|join)\\s.*")) {
+        names.add(entry.strip());
+        continue;
+      }
       ITEM.matcher(entry)
           .results()
           .map(item -> item.group().strip())

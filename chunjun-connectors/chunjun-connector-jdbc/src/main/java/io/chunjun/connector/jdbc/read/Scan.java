@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param table null if the rows come from the job's own SQL
  * @param available the columns that the FROM item has
  * @param items the select items, one for each fetched column
- * @param repeatable false if two runs of the FROM item in one snapshot can give different rows
+ * @param repeatable false if reading in parts could give other rows than reading whole
  */
 record Scan(
     Endpoint endpoint,
@@ -31,6 +31,8 @@ record Scan(
     @Nullable String filter,
     @Nullable String order,
     boolean repeatable) {
+
+  static final String NO_ROWS = "1 = 0";
 
   /** The query for the rows that meet a condition as well as the job's filter. */
   String query(@Nullable String condition) {

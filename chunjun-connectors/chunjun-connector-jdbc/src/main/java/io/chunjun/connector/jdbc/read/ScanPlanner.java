@@ -1,6 +1,5 @@
 package io.chunjun.connector.jdbc.read;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import io.chunjun.connector.jdbc.catalog.TableFinder;
@@ -8,24 +7,21 @@ import io.chunjun.connector.jdbc.dialect.Reading;
 import io.chunjun.connector.jdbc.dialect.Session;
 import io.chunjun.connector.jdbc.dialect.SqlErrors;
 import io.chunjun.connector.jdbc.dialect.Syntax;
-import io.chunjun.connector.jdbc.option.ColumnOptions;
+import io.chunjun.connector.jdbc.option.ConnectionOptions;
 import io.chunjun.connector.jdbc.option.ReaderOptions;
+import io.chunjun.connector.jdbc.option.TablePatterns;
 import io.chunjun.core.catalog.Column;
 import io.chunjun.core.catalog.Table;
 import io.chunjun.core.connector.JobContext;
 import io.chunjun.core.error.RefusedException;
 import io.chunjun.core.option.Options;
-import io.chunjun.core.type.Kind;
-import io.chunjun.core.type.ValueType;
 import java.sql.SQLException;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Turns a job's tables, queries and column lists into scans, checking each against the database.
@@ -33,21 +29,13 @@ import org.jspecify.annotations.Nullable;
 final class ScanPlanner {
   private static final Pattern TRAILING_SEMICOLON =
       Pattern.compile(";[;\\s]*(?:--[^\\n'\"]*\\s*)?$");
-  private static final Pattern BARE_NAME =
-      Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_]*|\"[^\"]*\"|`[^`]*`");
-  private static final Pattern UNREPEATABLE =
-      Pattern.compile(
-          "(?i)\\b(limit|offset|fetch|top|tablesample|over|distinct\\s+on|rand(om)?|\\w*uuid\\w*\\s*\\(|nextval|clock_timestamp)\\b");
-  private static final String NO_ROWS = "1 = 0";
+  private static final Pattern CLAUSE =
+      Pattern.compile("(?i)\\b(order\\s+by|group\\s+by|limit)\\b");
 
   private final Session session;
   private final Reading reading;
   private final Syntax syntax;
   private final JobContext context;
-
-  /** What a scan reads from, before the job's column list applies. */
-  private record Relation(
-      String label, String from, @Nullable Table table, List<Column> columns, boolean repeatable) {}
 
   ScanPlanner(Session session, JobContext context) {
     this.session = session;
@@ -64,29 +52,50 @@ final class ScanPlanner {
     }
     if (job.isSet(ReaderOptions.CUSTOM_SQL)) {
       String query = trimmed(job.get(ReaderOptions.CUSTOM_SQL));
-      List<Column> columns = describe("customSql", query);
       return List.of(
           ofColumns(
               new Relation(
                   "customSql",
                   reading.derived(query),
                   null,
-                  columns,
-                  !UNREPEATABLE.matcher(query).find()),
+                  describe("customSql", query),
+                  SelectItems.isRepeatable(query)),
               job));
     }
-    return new TableFinder(session)
-        .tables(connection).stream()
-            .map(
+    TableFinder finder = new TableFinder(session);
+    List<Relation> relations = new ArrayList<>();
+    for (String text : TablePatterns.expand(connection.list(ConnectionOptions.TABLE))) {
+      try {
+        finder
+            .tables(connection, text)
+            .forEach(
                 table ->
-                    new Relation(
-                        table.name().toString(),
-                        syntax.quote(table.name()),
-                        table,
-                        table.columns(),
-                        isRepeatable(table)))
-            .map(relation -> ofColumns(relation, job))
-            .toList();
+                    relations.add(
+                        new Relation(
+                            table.name().toString(),
+                            syntax.quote(table.name()),
+                            table,
+                            table.columns(),
+                            isRepeatable(table))));
+      } catch (RefusedException noSuchTable) {
+        relations.add(fromItem(text).orElseThrow(() -> noSuchTable));
+      }
+    }
+    return relations.stream().map(relation -> ofColumns(relation, job)).toList();
+  }
+
+  /** DataX puts a table's text into its query as it is, so it can be an alias, join or subquery. */
+  private Optional<Relation> fromItem(String text) {
+    if (!text.matches("(?s).*[\\s(].*")) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new Relation(
+            text,
+            text,
+            null,
+            describe("the table " + text, Scan.select("*", text, null, Scan.NO_ROWS)),
+            false));
   }
 
   /** All columns and only the table's own rows, for sync. */
@@ -94,7 +103,7 @@ final class ScanPlanner {
     String label = table.name().toString();
     String from = reading.ownRows(table);
     List<String> items = selectItems(table.columns());
-    describe(label, Scan.select(String.join(", ", items), from, null, NO_ROWS));
+    describe(label, Scan.select(String.join(", ", items), from, null, Scan.NO_ROWS));
     return new Scan(
         session.endpoint(),
         label,
@@ -110,8 +119,7 @@ final class ScanPlanner {
 
   private boolean isRepeatable(Table table) {
     try {
-      return !table.view()
-          || reading.viewText(table).filter(UNREPEATABLE.asPredicate().negate()).isPresent();
+      return !table.view() || reading.viewText(table).filter(SelectItems::isRepeatable).isPresent();
     } catch (SQLException e) {
       throw SqlErrors.refusal("Cannot read the definition of " + table.name(), e);
     }
@@ -157,33 +165,7 @@ final class ScanPlanner {
   }
 
   private Scan ofColumns(Relation relation, Options job) {
-    List<Column> fetched = new ArrayList<>();
-    List<String> items = new ArrayList<>();
-    List<Shape.Output> outputs = new ArrayList<>();
-    for (Options entry : job.list(ColumnOptions.READ)) {
-      String text = entry.find(ColumnOptions.NAME).orElse("value");
-      if (entry.isSet(ColumnOptions.VALUE)) {
-        outputs.add(
-            new Shape.Constant(
-                Column.of(text, ValueType.of(Kind.TEXT)), entry.get(ColumnOptions.VALUE)));
-        continue;
-      }
-      List<Column> named =
-          ColumnOptions.isAll(entry)
-              ? allColumns(relation, job)
-              : TableFinder.column(text, relation.columns).stream().toList();
-      items.addAll(selectItems(named));
-      if (named.isEmpty()) {
-        named = List.of(expression(relation, text, entry.path(), items));
-      }
-      for (Column column : named) {
-        outputs.add(output(entry, column, fetched.size()));
-        fetched.add(column);
-      }
-    }
-    if (fetched.isEmpty()) {
-      fetched.add(expression(relation, "1", job.path(), items));
-    }
+    ColumnPlanner columns = new ColumnPlanner(session, relation, job, context);
     String filter =
         job.find(ReaderOptions.WHERE)
             .map(ScanPlanner::trimmed)
@@ -193,78 +175,36 @@ final class ScanPlanner {
         job.find(ReaderOptions.ORDER_BY)
             .map(
                 text ->
-                    TableFinder.column(text, relation.columns)
+                    TableFinder.column(text, relation.columns())
                         .map(c -> syntax.quote(c.name()))
                         .orElse(text))
             .orElse(null);
+    boolean repeatable =
+        relation.repeatable()
+            && columns.worksRowByRow()
+            && (filter == null || SelectItems.isRepeatable(filter));
     Scan scan =
         new Scan(
             session.endpoint(),
-            relation.label,
-            relation.from,
-            relation.table,
-            relation.columns,
-            items,
-            new Shape(fetched, outputs),
+            relation.label(),
+            relation.from(),
+            relation.table(),
+            relation.columns(),
+            columns.items(),
+            columns.shape(),
             filter,
             order,
-            relation.repeatable);
-    describe(relation.label + (filter == null ? "" : " with the job's where"), scan.query(NO_ROWS));
+            repeatable);
+    String what = relation.label();
+    if (filter != null) {
+      what +=
+          " with the job's where"
+              + (CLAUSE.matcher(filter).find()
+                  ? ", which must be a condition only (use querySql for more)"
+                  : "");
+    }
+    describe(what, scan.query(Scan.NO_ROWS));
     return scan;
-  }
-
-  private List<Column> allColumns(Relation relation, Options job) {
-    List<Column> columns = new ArrayList<>(relation.columns);
-    for (String name : job.list(ReaderOptions.EXCLUDE_COLUMN)) {
-      columns.remove(
-          TableFinder.requireColumn(
-              name, relation.columns, relation.label, job.path(ReaderOptions.EXCLUDE_COLUMN)));
-    }
-    if (columns.isEmpty()) {
-      throw new RefusedException("There is no column of " + relation.label + " left to read.");
-    }
-    return columns;
-  }
-
-  /** Describes one of DataX's raw select items, and adds what fetches it. */
-  private Column expression(Relation relation, String text, String path, List<String> items) {
-    List<Column> described;
-    try {
-      described = reading.describe(Scan.select(text + "\n", relation.from, null, NO_ROWS));
-    } catch (SQLException e) {
-      if (BARE_NAME.matcher(text.strip()).matches()) {
-        return TableFinder.requireColumn(text, relation.columns, relation.label, path);
-      }
-      throw SqlErrors.refusal(path + ": cannot select " + text + " from " + relation.label, e);
-    }
-    if (described.size() != 1) {
-      throw new RefusedException(
-          path + ": gives " + described.size() + " columns. List each as an entry of its own.");
-    }
-    Column column = described.get(0);
-    String alias =
-        "(?is)(?<=[^\\s.])\\s+(?:as\\s+)?[\"`']?" + Pattern.quote(column.name()) + "[\"`']?\\s*$";
-    String bare = "(" + text.replaceFirst(alias, "") + "\n)";
-    String item = reading.selectItem(column, bare);
-    items.add(item.equals(bare) ? text + "\n" : item);
-    return column;
-  }
-
-  private Shape.Output output(Options entry, Column column, int position) {
-    if (!entry.isSet(ColumnOptions.FORMAT)) {
-      return new Shape.Plain(column, position);
-    }
-    ZoneId zone = context.zone() == null ? column.zone() : context.zone();
-    if (zone == null && column.type().kind() == Kind.INSTANT) {
-      throw new RefusedException(
-          entry.path(ColumnOptions.FORMAT) + ": needs a time zone. Set common.column.timeZone.");
-    }
-    return new Shape.Formatted(
-        Column.of(column.name(), ValueType.of(Kind.TEXT)),
-        position,
-        entry.get(ColumnOptions.FORMAT),
-        entry.find(ColumnOptions.PARSE_FORMAT).orElse(null),
-        requireNonNullElse(zone, ZoneOffset.UTC));
   }
 
   private List<String> selectItems(List<Column> columns) {

@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * Cuts a scan into splits.
@@ -70,7 +69,11 @@ final class Splitter {
       return List.of();
     }
     List<Column> key = key();
-    if (key.isEmpty() && (table == null || table.view() || !session.reading().sharesSnapshots())) {
+    if (key.isEmpty()
+        && (table == null
+            || table.view()
+            || !scan.repeatable()
+            || !session.reading().sharesSnapshots())) {
       return List.of();
     }
     KeyRanges ranges = new KeyRanges(session.syntax(), key);
@@ -108,13 +111,11 @@ final class Splitter {
         options.list(ReaderOptions.SPLIT_PK).stream()
             .flatMap(
                 text ->
-                    TableFinder.column(text, scan.available()).isPresent()
-                        ? Stream.of(text)
-                        : Stream.of(text.split(",")))
-            .map(text -> TableFinder.requireColumn(text, scan.available(), scan.label(), path))
+                    TableFinder.requireColumns(text, scan.available(), scan.label(), path).stream())
             .toList();
     List<Column> own =
         uniqueKeys().stream()
+            .filter(key -> scan.repeatable())
             .map(Splitter::usableStart)
             .filter(key -> !key.isEmpty())
             .findFirst()
@@ -126,7 +127,7 @@ final class Splitter {
     if (!usableStart(named).equals(named)) {
       why = "Its type has no exact ranges";
     } else if (!scan.repeatable()) {
-      why = "The query may give other rows each time that it runs";
+      why = "Read in parts, the query could give other rows";
     } else if (!session.reading().sharesSnapshots() && !uniqueKeys().contains(named)) {
       why = "It is not a unique key, so an update could move a row between splits";
     } else {

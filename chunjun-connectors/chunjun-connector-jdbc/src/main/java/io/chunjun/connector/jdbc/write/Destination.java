@@ -9,6 +9,7 @@ import io.chunjun.core.catalog.Index;
 import io.chunjun.core.catalog.Table;
 import io.chunjun.core.connector.WriteMode;
 import io.chunjun.core.error.RefusedException;
+import io.chunjun.core.fit.FitPolicy;
 import io.chunjun.core.option.OptionType;
 import io.chunjun.core.option.Options;
 import java.io.Serializable;
@@ -61,7 +62,9 @@ record Destination(Endpoint endpoint, List<Column> listed, WriteTarget target)
     boolean keepOnNull = mode == WriteMode.UPSERT && !options.get(WriterOptions.ALL_REPLACE);
     boolean bulk = options.get(WriterOptions.INSERT_PATH) == WriterOptions.InsertPath.COPY;
     return new Destination(
-        endpoint, listed, new WriteTarget(table, written, key, mode, keepOnNull, bulk));
+        endpoint,
+        listed,
+        new WriteTarget(table, written, key, mode, keepOnNull, bulk, options.get(FitPolicy.ROUND)));
   }
 
   String label() {

@@ -7,6 +7,7 @@ import io.chunjun.connector.jdbc.dialect.Session;
 import io.chunjun.connector.jdbc.dialect.SqlErrors;
 import io.chunjun.connector.jdbc.option.ColumnOptions;
 import io.chunjun.connector.jdbc.option.ConnectionOptions;
+import io.chunjun.connector.jdbc.option.TablePatterns;
 import io.chunjun.connector.jdbc.option.WriterOptions;
 import io.chunjun.core.catalog.Column;
 import io.chunjun.core.catalog.LoadOrder;
@@ -57,10 +58,7 @@ public final class JdbcSink implements SinkSide {
   /** What a job file's writer names. Columns pair up by position. */
   public static SinkSide ofJob(Sessions sessions, Options job, JobContext context) {
     return new JdbcSink(
-        sessions,
-        job,
-        context,
-        sources -> pairInOrder(named(sessions, job, context), sources, job));
+        sessions, job, context, sources -> pairInOrder(named(sessions, job), sources, job));
   }
 
   /** One table for each source table. Columns pair up by name. */
@@ -91,6 +89,7 @@ public final class JdbcSink implements SinkSide {
   @Override
   public Plan plan(List<SourceTable> sources) {
     destinations = pairing.apply(sources);
+    noteComputedColumns(sources);
     List<Table> tables = destinations.stream().map(each -> each.target().table()).toList();
     boolean ordered =
         sessions.of(destinations.get(0).endpoint()).editor(context).enforcesForeignKeys();
@@ -124,6 +123,23 @@ public final class JdbcSink implements SinkSide {
     sessions.close();
   }
 
+  private void noteComputedColumns(List<SourceTable> sources) {
+    for (int table = 0; table < sources.size(); table++) {
+      List<Column> given = sources.get(table).columns();
+      Destination destination = destinations.get(table);
+      for (int i = 0; i < Math.min(given.size(), destination.listed().size()); i++) {
+        if (destination.listed().get(i).isGenerated() && !given.get(i).isGenerated()) {
+          context.note(
+              "Column "
+                  + destination.listed().get(i).name()
+                  + " is not written: table "
+                  + destination.label()
+                  + " computes it.");
+        }
+      }
+    }
+  }
+
   /** A script runs once for each database or, if it says {@code @table}, for each table. */
   private void runScripts(Option<List<String>> option) {
     try (sessions) {
@@ -143,33 +159,29 @@ public final class JdbcSink implements SinkSide {
     }
   }
 
-  private static List<Destination> named(Sessions sessions, Options job, JobContext context) {
+  private static List<Destination> named(Sessions sessions, Options job) {
     List<Destination> named = new ArrayList<>();
     for (Options connection : job.list(WriterOptions.CONNECTION)) {
       Session session = sessions.firstOf(ConnectionOptions.endpoints(job, connection));
-      for (Table table : new TableFinder(session).tables(connection)) {
+      TableFinder finder = new TableFinder(session);
+      List<Table> tables =
+          TablePatterns.expand(connection.list(ConnectionOptions.TABLE)).stream()
+              .flatMap(text -> finder.tables(connection, text).stream())
+              .toList();
+      for (Table table : tables) {
         List<Column> listed = new ArrayList<>();
         for (Options entry : job.list(ColumnOptions.WRITE)) {
-          listed.addAll(
-              ColumnOptions.isAll(entry)
-                  ? table.columns()
-                  : List.of(
-                      TableFinder.requireColumn(
-                          entry.get(ColumnOptions.NAME),
-                          table.columns(),
-                          "table " + table.name(),
-                          entry.path())));
+          if (ColumnOptions.isAll(entry)) {
+            listed.addAll(table.columns());
+          } else {
+            listed.addAll(
+                TableFinder.requireColumns(
+                    entry.get(ColumnOptions.NAME),
+                    table.columns(),
+                    "table " + table.name(),
+                    entry.path()));
+          }
         }
-        listed.stream()
-            .filter(Column::isGenerated)
-            .forEach(
-                column ->
-                    context.note(
-                        "Column "
-                            + column.name()
-                            + " is not written: table "
-                            + table.name()
-                            + " computes it."));
         named.add(Destination.of(session.endpoint(), table, listed, WriterOptions.mode(job), job));
       }
     }
