@@ -2,7 +2,7 @@ package io.chunjun.clients.cli;
 
 import io.chunjun.clients.job.Job;
 import io.chunjun.clients.job.JobFile;
-import io.chunjun.clients.run.JobRunner;
+import io.chunjun.clients.run.OpenJob;
 import io.chunjun.clients.run.Run;
 import io.chunjun.clients.terminal.Terminal;
 import io.chunjun.core.error.RefusedException;
@@ -33,7 +33,7 @@ final class CheckCommand implements Subcommand {
       try {
         Job job = JobFile.read(file, parameters.values, installation.connectors());
         if (!offline) {
-          JobRunner.check(job, new Run(terminal, installation.cluster()));
+          new OpenJob(job, new Run(installation.host())).close();
         }
         terminal.print("ok ", file);
         job.notes().forEach(note -> terminal.print("  note: " + note));

@@ -1,6 +1,8 @@
 package io.chunjun.clients.cli;
 
 import io.chunjun.clients.cluster.LocalCluster;
+import io.chunjun.clients.run.Host;
+import io.chunjun.clients.run.Lifecycle;
 import io.chunjun.clients.terminal.LogFile;
 import io.chunjun.clients.terminal.Terminal;
 import io.chunjun.core.plugin.Connectors;
@@ -19,7 +21,8 @@ public record Installation(
     Map<String, String> environment,
     Path state,
     LogFile log,
-    LocalCluster cluster) {
+    LocalCluster cluster,
+    Lifecycle lifecycle) {
 
   public static Installation of(
       Path connectorsFolder,
@@ -33,7 +36,12 @@ public record Installation(
         environment,
         state,
         new LogFile(state.resolve("logs")),
-        cluster);
+        cluster,
+        new Lifecycle());
+  }
+
+  public Host host() {
+    return new Host(terminal, cluster, connectors, state, lifecycle);
   }
 
   /** An environment variable, unless it is missing or empty. */

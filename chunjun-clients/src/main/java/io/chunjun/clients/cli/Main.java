@@ -64,14 +64,31 @@ public final class Main {
         .log()
         .install(installation.variable("CHUNJUN_VERBOSE").isPresent() ? Level.INFO : Level.WARNING);
     Thread.setDefaultUncaughtExceptionHandler((thread, e) -> installation.log().record(e));
-    int exit = execute(installation, arguments);
+    Signals.onStop(
+        () -> {
+          if (installation.lifecycle().requestStop()) {
+            terminal.tell(
+                "Stopping. Signal again to end at once, which is just as safe for the rows.");
+          } else {
+            terminal.tell("Stopped. Run the same command again to go on.");
+            System.exit(Subcommand.FAILED);
+          }
+        });
+    int exit = interpret(installation, arguments);
     installation.cluster().close();
+    installation.lifecycle().runLastActs();
     // Drivers and Flink can leave threads behind that would keep the process alive.
     System.exit(exit);
   }
 
   /** Runs a command line and returns its exit code. */
   public static int execute(Installation installation, String... arguments) {
+    int exit = interpret(installation, arguments);
+    installation.lifecycle().runLastActs();
+    return exit;
+  }
+
+  private static int interpret(Installation installation, String... arguments) {
     Terminal terminal = installation.terminal();
     Stream.of(arguments).forEach(Secrets::registerInUrl);
     try {
@@ -98,6 +115,10 @@ public final class Main {
     builtIn.put("sync", SyncCommand::new);
     builtIn.put("run", RunCommand::new);
     builtIn.put("check", CheckCommand::new);
+    builtIn.put("status", StatusCommand::new);
+    builtIn.put("stop", StopCommand::new);
+    builtIn.put("reset", ResetCommand::new);
+    builtIn.put("dirty", DirtyCommand::new);
     builtIn.put("init", InitCommand::new);
     builtIn.put("connectors", ConnectorsCommand::new);
     CommandLine line = new CommandLine(new Main());

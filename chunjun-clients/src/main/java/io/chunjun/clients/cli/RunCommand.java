@@ -2,7 +2,8 @@ package io.chunjun.clients.cli;
 
 import io.chunjun.clients.job.Job;
 import io.chunjun.clients.job.JobFile;
-import io.chunjun.clients.run.JobRunner;
+import io.chunjun.clients.run.OpenJob;
+import io.chunjun.clients.run.RunOptions;
 import io.chunjun.core.error.RefusedException;
 import java.nio.file.Path;
 import picocli.CommandLine;
@@ -15,6 +16,11 @@ final class RunCommand implements Subcommand {
   @CommandLine.Mixin ParameterFlags parameters = new ParameterFlags();
   @CommandLine.Mixin RunFlags flags = new RunFlags();
 
+  /** What status calls a job. */
+  static String nameOf(Path file) {
+    return file.toAbsolutePath().normalize().toString();
+  }
+
   @Override
   public int execute(Installation installation) {
     if (flags.reportsTo(file)) {
@@ -25,11 +31,20 @@ final class RunCommand implements Subcommand {
         run -> {
           Job job = JobFile.read(file, parameters.values, installation.connectors());
           job.notes().forEach(run::note);
+          RunOptions options =
+              flags.options(run, nameOf(file), job.parallelism(), job.rate(), job.errors());
           if (job.dryRun()) {
-            JobRunner.check(job, run);
-          } else {
-            JobRunner.run(job, flags.parallelismOr(job.parallelism()), run);
+            new OpenJob(job, run).close();
+            return;
           }
+          run.retrying(
+              options,
+              flags.patience(),
+              copier -> {
+                try (OpenJob open = new OpenJob(job, run)) {
+                  open.copy(copier);
+                }
+              });
         });
   }
 }

@@ -1,15 +1,19 @@
 package io.chunjun.clients.cli;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
+import io.chunjun.clients.job.ErrorLimit;
 import io.chunjun.clients.job.Variables;
 import io.chunjun.clients.run.Run;
+import io.chunjun.clients.run.RunOptions;
 import io.chunjun.clients.sync.DatabaseSync;
 import io.chunjun.clients.sync.DatabaseUrl;
 import io.chunjun.clients.sync.IfExists;
 import io.chunjun.clients.sync.TypeChoices;
 import io.chunjun.core.connector.Database;
 import io.chunjun.core.connector.JobContext;
+import io.chunjun.core.connector.RateLimit;
 import io.chunjun.core.error.RefusedException;
 import io.chunjun.core.error.Secrets;
 import io.chunjun.core.fit.FitPolicy;
@@ -25,6 +29,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 
@@ -107,8 +112,8 @@ final class SyncCommand implements Subcommand {
   }
 
   private void sync(Installation installation, Run run) {
-    DatabaseUrl from = url(installation, "SOURCE", source, sourcePasswordFile);
-    DatabaseUrl to = url(installation, "TARGET", target, targetPasswordFile);
+    DatabaseUrl from = url(installation, "SOURCE", source, sourcePasswordFile, parameters);
+    DatabaseUrl to = url(installation, "TARGET", target, targetPasswordFile, parameters);
     Findings findings = new Findings();
     Options reading =
         from.access().sourceOptions().parse(sourceOptions, "--source-option", findings);
@@ -116,25 +121,48 @@ final class SyncCommand implements Subcommand {
     Optional<IfExists> policy =
         OptionType.choice(IfExists.class).parse(ifExists, "--if-exists", findings);
     findings.refuseIfAny();
-    int parallelism =
-        flags.parallelismOr(Math.min(MOST_BY_DEFAULT, Runtime.getRuntime().availableProcessors()));
-    run.warmUp();
-    JobContext context = run.context(parallelism, null);
+    String name =
+        Stream.of(from, to)
+            .map(
+                url ->
+                    Secrets.withoutPasswords(url.address().url()).replaceAll("^jdbc:|[?;].*", ""))
+            .collect(joining(" ", "sync ", ""));
+    RunOptions options =
+        flags.options(
+            run,
+            name,
+            Math.min(MOST_BY_DEFAULT, Runtime.getRuntime().availableProcessors()),
+            RateLimit.NONE,
+            ErrorLimit.NONE);
+    if (!options.errors().equals(ErrorLimit.NONE)) {
+      throw new RefusedException("A sync allows no bad rows. Copy such a table with a job file.");
+    }
+    JobContext context = run.context(options.parallelism(), null);
     DatabaseSync.Request request =
         new DatabaseSync.Request(
             tables,
             policy.orElseThrow(),
             new TypeChoices(columnTypes, mappedTypes),
             FitPolicy.from(writing, null),
-            parallelism);
-    try (Database sourceDatabase = from.access().openSource(from.address(), reading, context);
-        Database targetDatabase = to.access().openTarget(to.address(), writing, context)) {
-      new DatabaseSync(sourceDatabase, targetDatabase, request, run, context).run();
-    }
+            reading.canonical() + writing.canonical());
+    run.retrying(
+        options,
+        flags.patience(),
+        copier -> {
+          try (Database sourceDatabase =
+                  from.access().openSource(from.address(), reading, context);
+              Database targetDatabase = to.access().openTarget(to.address(), writing, context)) {
+            DatabaseSync.run(sourceDatabase, targetDatabase, request, run, copier, context);
+          }
+        });
   }
 
-  private DatabaseUrl url(
-      Installation installation, String role, String text, @Nullable Path passwordFile) {
+  static DatabaseUrl url(
+      Installation installation,
+      String role,
+      String text,
+      @Nullable Path passwordFile,
+      ParameterFlags parameters) {
     Optional<String> password =
         passwordFile == null
             ? installation.variable("CHUNJUN_" + role + "_PASSWORD")

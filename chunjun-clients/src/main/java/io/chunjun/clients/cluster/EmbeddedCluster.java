@@ -4,11 +4,13 @@ import io.chunjun.core.flink.Count;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.concurrent.CompletableFuture;
 import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.metrics.Counter;
+import org.apache.flink.metrics.Gauge;
 import org.apache.flink.metrics.Metric;
 import org.apache.flink.runtime.dispatcher.DispatcherGateway;
 import org.apache.flink.runtime.dispatcher.SessionDispatcherFactory;
@@ -51,6 +53,10 @@ final class EmbeddedCluster extends MiniCluster {
       @Override
       public void register(Metric metric, String name, AbstractMetricGroup<?> group) {
         super.register(metric, name, group);
+        if (name.equals("endLocation") && metric instanceof Gauge<?> gauge) {
+          Optional.ofNullable(tallies.get(group.getAllVariables().get("<job_id>")))
+              .ifPresent(tally -> tally.watchPosition(() -> String.valueOf(gauge.getValue())));
+        }
         for (Count count : Count.values()) {
           String table =
               count.metric().equals(name) ? group.getAllVariables().get(TABLE_VARIABLE) : null;

@@ -4,24 +4,27 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
 import io.chunjun.core.error.JobFailedException;
+import io.chunjun.core.error.OutageException;
 import io.chunjun.core.flink.EventType;
-import io.chunjun.core.row.Event;
 import java.net.InetAddress;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 import org.apache.flink.api.common.ExecutionConfig;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
-import org.apache.flink.api.connector.sink2.Sink;
-import org.apache.flink.api.connector.source.Source;
+import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.ExternalizedCheckpointRetention;
 import org.apache.flink.configuration.JobManagerOptions;
 import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.configuration.PipelineOptions;
@@ -29,7 +32,9 @@ import org.apache.flink.configuration.ResourceManagerOptions;
 import org.apache.flink.configuration.RestOptions;
 import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.configuration.SecurityOptions;
+import org.apache.flink.configuration.StateRecoveryOptions;
 import org.apache.flink.configuration.TaskManagerOptions;
+import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.runtime.executiongraph.ErrorInfo;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.jobmaster.JobResult;
@@ -72,42 +77,42 @@ public final class LocalCluster implements AutoCloseable {
     }
   }
 
-  /** Returns when every row is committed, calling {@code tick} a few times a second until then. */
-  public void run(
-      String name,
-      Source<Event, ?, ?> source,
-      Sink<Event> sink,
-      int parallelism,
-      Tally tally,
-      Runnable tick) {
-    JobGraph graph = graph(name, source, sink, parallelism);
-    tallies.put(graph.getJobID().toString(), tally);
+  /**
+   * Returns when every row is committed. Until then it asks {@code goesOn} a few times a second,
+   * and stops the job with a savepoint once that says no.
+   */
+  public void run(Submission job, Tally tally, BooleanSupplier goesOn) {
+    JobGraph graph = graph(job);
+    JobID id = graph.getJobID();
+    tallies.put(id.toString(), tally);
     try {
       MiniCluster cluster = started().get();
       cluster.submitJob(graph).get();
-      awaitEnd(cluster, graph.getJobID(), tick);
+      CompletableFuture<JobResult> ended = cluster.requestJobResult(id);
+      try {
+        if (!awaitEnd(cluster, id, ended, goesOn)) {
+          throw new StoppedException(stop(cluster, id, job.checkpointing()).orElse(null));
+        }
+      } finally {
+        if (!ended.isDone()) {
+          patiently(cluster.cancelJob(id));
+          patiently(ended);
+        }
+      }
     } catch (ExecutionException e) {
       throw failure(e);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new JobFailedException("The job was interrupted.", e);
     } finally {
-      tallies.remove(graph.getJobID().toString());
+      tallies.remove(id.toString());
     }
   }
 
   @Override
   public synchronized void close() {
     if (starting != null) {
-      starting
-          .thenCompose(MiniCluster::closeAsync)
-          .orTimeout(PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
-          .exceptionally(
-              e -> {
-                LOG.warn("The local cluster did not stop cleanly", e);
-                return null;
-              })
-          .join();
+      patiently(starting.thenCompose(MiniCluster::closeAsync));
     }
   }
 
@@ -117,23 +122,58 @@ public final class LocalCluster implements AutoCloseable {
   }
 
   /** Source and sink are chained in one task, so a split goes whole to one writer, uncopied. */
-  private static JobGraph graph(
-      String name, Source<Event, ?, ?> source, Sink<Event> sink, int parallelism) {
-    Configuration job =
+  private static JobGraph graph(Submission job) {
+    Configuration settings =
         new Configuration()
-            .set(PipelineOptions.NAME, name)
+            .set(PipelineOptions.NAME, job.name())
             .set(PipelineOptions.OBJECT_REUSE, true)
+            .set(PipelineOptions.MAX_PARALLELISM, SLOTS)
             .set(PipelineOptions.CLOSURE_CLEANER_LEVEL, ExecutionConfig.ClosureCleanerLevel.NONE)
+            // The launcher restarts the job, from the ledger.
             .set(RestartStrategyOptions.RESTART_STRATEGY, "none");
-    StreamExecutionEnvironment environment = new StreamExecutionEnvironment(job);
-    environment.setParallelism(parallelism);
+    Submission.Checkpointing checkpointing = job.checkpointing();
+    if (checkpointing != null) {
+      settings
+          .set(CheckpointingOptions.CHECKPOINTING_INTERVAL, checkpointing.interval())
+          .set(CheckpointingOptions.CHECKPOINTS_DIRECTORY, "file://" + checkpointing.folder())
+          .set(
+              CheckpointingOptions.EXTERNALIZED_CHECKPOINT_RETENTION,
+              ExternalizedCheckpointRetention.RETAIN_ON_CANCELLATION)
+          // A slow target delays a checkpoint, and that is no reason to fail.
+          .set(CheckpointingOptions.TOLERABLE_FAILURE_NUMBER, Integer.MAX_VALUE);
+      Optional.ofNullable(checkpointing.restoreFrom())
+          .ifPresent(path -> settings.set(StateRecoveryOptions.SAVEPOINT_PATH, "file://" + path));
+    }
+    StreamExecutionEnvironment environment = new StreamExecutionEnvironment(settings);
+    environment.setParallelism(job.parallelism());
     environment
-        .fromSource(source, WatermarkStrategy.noWatermarks(), "read", new EventType())
+        .fromSource(job.source(), WatermarkStrategy.noWatermarks(), "read", new EventType())
         .uid("read")
-        .sinkTo(sink)
+        .sinkTo(job.sink())
         .name("write")
         .uid("write");
     return environment.getStreamGraph().getJobGraph();
+  }
+
+  private static Optional<String> stop(
+      MiniCluster cluster, JobID id, Submission.@Nullable Checkpointing checkpointing) {
+    return checkpointing == null
+        ? Optional.empty()
+        : patiently(
+                cluster.stopWithSavepoint(
+                    id, "file://" + checkpointing.folder(), false, SavepointFormatType.CANONICAL))
+            .map(path -> path.replaceFirst("^file:", ""));
+  }
+
+  /** Waits a little for what is good to have, but not needed. */
+  private static <T> Optional<T> patiently(CompletableFuture<T> result) {
+    try {
+      return Optional.ofNullable(
+          result.copy().orTimeout(PATIENCE.toMillis(), TimeUnit.MILLISECONDS).join());
+    } catch (CompletionException e) {
+      LOG.warn("Flink did not stop cleanly", e);
+      return Optional.empty();
+    }
   }
 
   private MiniCluster start() {
@@ -167,21 +207,25 @@ public final class LocalCluster implements AutoCloseable {
     return cluster;
   }
 
-  private static void awaitEnd(MiniCluster cluster, JobID job, Runnable tick)
+  /** Returns false if the job is to be stopped. */
+  private static boolean awaitEnd(
+      MiniCluster cluster, JobID job, CompletableFuture<JobResult> ended, BooleanSupplier goesOn)
       throws ExecutionException, InterruptedException {
-    CompletableFuture<JobResult> ended = cluster.requestJobResult(job);
+
     while (true) {
       try {
         JobResult result = ended.get(TICK_MILLIS, TimeUnit.MILLISECONDS);
         if (result.isSuccess()) {
-          return;
+          return true;
         }
         throw result
             .getSerializedThrowable()
             .map(LocalCluster::failure)
             .orElseGet(() -> new JobFailedException("The job was cancelled."));
       } catch (TimeoutException stillRunning) {
-        tick.run();
+        if (!goesOn.getAsBoolean()) {
+          return false;
+        }
       }
       if (cluster.getJobStatus(job).get() == JobStatus.FAILING) {
         ErrorInfo error = cluster.getExecutionGraph(job).get().getFailureInfo();
@@ -202,6 +246,9 @@ public final class LocalCluster implements AutoCloseable {
               : cause.getClass().getName();
       String message =
           String.valueOf(cause.getMessage()).replaceFirst("^" + Pattern.quote(type) + "(: )?", "");
+      if (type.equals(OutageException.class.getName())) {
+        return new OutageException(message, thrown);
+      }
       if (type.equals(JobFailedException.class.getName())) {
         return new JobFailedException(message, thrown);
       }

@@ -1,11 +1,14 @@
 package io.chunjun.clients.cluster;
 
+import static java.util.stream.Collectors.joining;
+
 import io.chunjun.core.flink.Count;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 
 /** The live counts of a job, by table. Any thread may use it. */
 public final class Tally {
@@ -13,11 +16,22 @@ public final class Tally {
 
   private final Map<Key, List<LongSupplier>> counters = new ConcurrentHashMap<>();
 
+  private final List<Supplier<String>> positions = new CopyOnWriteArrayList<>();
+
   /** Adds one subtask's counter. */
   public void watch(int table, Count count, LongSupplier counter) {
     counters
         .computeIfAbsent(new Key(table, count), absent -> new CopyOnWriteArrayList<>())
         .add(counter);
+  }
+
+  public void watchPosition(Supplier<String> position) {
+    positions.add(position);
+  }
+
+  /** Where each reader's cursor stands; empty if the job has none. */
+  public String positions() {
+    return positions.stream().map(Supplier::get).collect(joining(", "));
   }
 
   public long of(int table, Count count) {

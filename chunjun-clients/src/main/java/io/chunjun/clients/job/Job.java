@@ -1,6 +1,7 @@
 package io.chunjun.clients.job;
 
 import io.chunjun.core.connector.Connector;
+import io.chunjun.core.connector.RateLimit;
 import io.chunjun.core.option.Options;
 import java.time.ZoneId;
 import java.util.List;
@@ -14,12 +15,13 @@ import org.jspecify.annotations.Nullable;
  * @param dryRun whether to stop after the checks against the databases
  */
 public record Job(
-    String name,
     Side reader,
     Side writer,
     int readers,
     int parallelism,
     @Nullable ZoneId zone,
+    RateLimit rate,
+    ErrorLimit errors,
     boolean dryRun,
     List<String> notes) {
 

@@ -84,8 +84,8 @@ public final class JobFile {
     Optional<Job.Side> writer =
         content.flatMap(c -> c.find(Settings.WRITER)).flatMap(side -> side(Role.WRITER, side));
     Optional<Options> setting = job.flatMap(j -> j.find(Settings.SETTING));
-    setting.flatMap(s -> s.find(Settings.ERROR_LIMIT)).ifPresent(this::checkErrorLimit);
     Optional<Options> speed = speed(job, setting);
+    ErrorLimit errors = Limits.errors(setting, speed, findings);
     refuseIfAny();
     int readers = channels(speed, Settings.READER_CHANNEL);
     int writers = channels(speed, Settings.WRITER_CHANNEL);
@@ -97,7 +97,6 @@ public final class JobFile {
               + " of each.");
     }
     return new Job(
-        String.valueOf(file.getFileName()),
         reader.orElseThrow(),
         writer.orElseThrow(),
         readers,
@@ -106,6 +105,8 @@ public final class JobFile {
             .flatMap(c -> c.find(Settings.COLUMN))
             .flatMap(c -> c.find(Settings.TIME_ZONE))
             .orElse(null),
+        Limits.rate(top, speed, readers),
+        errors,
         setting.map(s -> s.get(Settings.DRY_RUN)).orElse(false),
         findings.notes().stream().map(Findings.Finding::toString).toList());
   }
@@ -144,16 +145,6 @@ public final class JobFile {
       connector.checkWriter(options, findings);
     }
     return Optional.of(new Job.Side(connector, options));
-  }
-
-  private void checkErrorLimit(Options limit) {
-    boolean allowsSome =
-        limit.find(Settings.ERROR_PERCENTAGE).filter(share -> share.signum() != 0).isPresent();
-    if (allowsSome && !limit.isSet(Settings.ERROR_RECORDS)) {
-      findings.problem(
-          limit.path(Settings.ERROR_PERCENTAGE),
-          "is not supported. " + Settings.ERROR_RECORDS.reason());
-    }
   }
 
   private Optional<Options> speed(Optional<Options> job, Optional<Options> setting) {

@@ -18,11 +18,7 @@ public final class Settings {
   private static final OptionType<Long> CHANNELS = OptionType.wholeNumber(-1, MOST_PARALLELISM);
   private static final OptionType<Long> ANY_NUMBER =
       OptionType.wholeNumber(Long.MIN_VALUE, Long.MAX_VALUE);
-  private static final String NO_DIRTY_ROWS =
-      "This version stops at the first bad row; set it to 0.";
-  private static final String NO_RESUME = "This version does not resume; remove it.";
-  private static final String NO_LIMITS =
-      "This version has no rate limits; remove it, or lower the channels.";
+  private static final String BY_LEDGER = "Every job resumes, by its ledger.";
   private static final String OWN_LOG = "Each run writes its own log file.";
 
   static final Option<Long> CHANNEL =
@@ -39,32 +35,52 @@ public final class Settings {
           "writerChannel",
           CHANNELS,
           "Overrides channel for the writer. The lower of the two counts.");
+  static final Option<Long> BYTES =
+      rateLimit("bytes", "The most bytes for each second; 0 for no limit.").alsoNamed("byte");
+  static final Option<Long> ROWS =
+      rateLimit("record", "The most rows for each second; 0 for no limit.");
+  static final Option<Boolean> THROTTLE =
+      Option.of("throttle", OptionType.BOOLEAN, "Turns mbps on.").withDefault(false);
+  static final Option<BigDecimal> MEGABYTES =
+      Option.of(
+          "mbps",
+          OptionType.scalar("number", Settings::number),
+          "The most megabytes for each second.");
   static final Option<Options> SPEED =
       section(
           "speed",
-          "Parallelism.",
+          "Parallelism, and limits for the whole job.",
           CHANNEL,
           READER_CHANNEL,
           WRITER_CHANNEL,
-          rateLimit("bytes", "Bytes for each second.").alsoNamed("byte"),
-          rateLimit("record", "Rows for each second."),
-          off("throttle", "Turns mbps on.", NO_LIMITS),
-          Option.of("mbps", OptionType.TEXT, "Megabytes for each second.")
-              .withoutEffect("throttle is off."),
+          BYTES,
+          ROWS,
+          THROTTLE,
+          MEGABYTES,
           Option.of("batchSize", ANY_NUMBER, "Rows in a batch.")
               .withoutEffect("Batches are sized by bytes."),
           Option.of("rebalance", OptionType.BOOLEAN, "Deals rows out to the writers.")
               .withoutEffect("Readers take splits as they become free."));
+  static final Option<Options> RESTORE =
+      section(
+          "restore",
+          "ChunJun's resume settings.",
+          Option.of(
+              "isRestore", OptionType.BOOLEAN, "Resumes after a failure, as every job does here."),
+          Option.of("isStream", OptionType.BOOLEAN, "The same, for an endless job."),
+          idle("restoreColumnName", "The column to resume by.", BY_LEDGER),
+          idle("restoreColumnIndex", "Its position.", BY_LEDGER),
+          idle("maxRowNumForCheckpoint", "Rows between checkpoints.", BY_LEDGER));
 
   static final Option<Long> ERROR_RECORDS =
       Option.of("record", OptionType.wholeNumber(0, Long.MAX_VALUE), "Bad rows allowed.")
-          .withDefault(0L)
-          .unsupported(NO_DIRTY_ROWS);
+          .withDefault(0L);
   static final Option<BigDecimal> ERROR_PERCENTAGE =
       Option.of(
           "percentage",
           OptionType.scalar("number", Settings::number),
-          "The share of bad rows allowed. record overrides it.");
+          "The share of bad rows allowed: a fraction, or percent if above 1 or in a ChunJun job."
+              + " record overrides it.");
   static final Option<Options> ERROR_LIMIT =
       section(
           "errorLimit", "How many bad rows a job may leave out.", ERROR_RECORDS, ERROR_PERCENTAGE);
@@ -81,14 +97,7 @@ public final class Settings {
               SPEED,
               ERROR_LIMIT,
               DRY_RUN,
-              section(
-                  "restore",
-                  "ChunJun's resume settings.",
-                  off("isRestore", "Resumes from a checkpoint.", NO_RESUME),
-                  off("isStream", "Marks an endless job that resumes.", NO_RESUME),
-                  idle("restoreColumnName", "The column to resume by.", "isRestore is off."),
-                  idle("restoreColumnIndex", "Its position.", "isRestore is off."),
-                  idle("maxRowNumForCheckpoint", "Rows between checkpoints.", "isRestore is off.")),
+              RESTORE,
               section(
                   "log",
                   "ChunJun's log settings.",
@@ -99,7 +108,7 @@ public final class Settings {
               absent(
                   "dirty",
                   "Where bad rows go.",
-                  "This version stops at the first bad row; remove it."),
+                  "They are kept in the ledger; -confProp names further outputs."),
               absent(
                       "metricPluginConf",
                       "Publishes positions.",
@@ -161,33 +170,30 @@ public final class Settings {
           builtIn("encoding", "utf-8"));
   static final Option<Options> COMMON = section("common", "DataX's shared settings.", COLUMN);
 
+  private static final String DATAX_ONLY = "It tunes DataX's own engine.";
+  static final Option<Options> CHANNEL_SPEED =
+      section("speed", "Its limits, which count if the job has none.", BYTES, ROWS);
+  static final Option<Options> ONE_CHANNEL =
+      section(
+          "channel",
+          "One channel.",
+          CHANNEL_SPEED,
+          idle("capacity", "Rows in its queue.", DATAX_ONLY),
+          idle("byteCapacity", "Bytes in its queue.", DATAX_ONLY),
+          idle("flowControlInterval", "How often its limits are checked.", DATAX_ONLY));
+  static final Option<Options> TRANSPORT =
+      section("transport", "Channels.", ONE_CHANNEL, idle("exchanger", "Buffers.", DATAX_ONLY));
+  static final Option<Options> CORE =
+      section(
+          "core",
+          "DataX's engine settings.",
+          TRANSPORT,
+          idle("container", "Task groups.", DATAX_ONLY));
+
   /** The top level of a job file. */
-  public static final OptionSet FILE = OptionSet.of(JOB, COMMON, engine());
+  public static final OptionSet FILE = OptionSet.of(JOB, COMMON, CORE);
 
   private Settings() {}
-
-  private static Option<Options> engine() {
-    String own = "It tunes DataX's own engine.";
-    return section(
-        "core",
-        "DataX's engine settings.",
-        idle("container", "Task groups.", own),
-        section(
-            "transport",
-            "Channels.",
-            idle("exchanger", "Buffers.", own),
-            section(
-                "channel",
-                "One channel.",
-                idle("capacity", "Rows in its queue.", own),
-                idle("byteCapacity", "Bytes in its queue.", own),
-                idle("flowControlInterval", "How often its limits are checked.", own),
-                section(
-                    "speed",
-                    "Its limits.",
-                    rateLimit("byte", "Bytes for each second."),
-                    rateLimit("record", "Rows for each second.")))));
-  }
 
   private static Option<Options> section(String key, String help, Option<?>... members) {
     return Option.of(key, OptionType.object(OptionSet.of(members)), help);
@@ -213,7 +219,7 @@ public final class Settings {
                 ANY_NUMBER.parse(json, path, findings).map(rate -> Math.max(0, rate)),
             null,
             false);
-    return Option.of(key, offBelowOne, help).withDefault(0L).unsupported(NO_LIMITS);
+    return Option.of(key, offBelowOne, help).withDefault(0L);
   }
 
   private static Option<List<String>> builtIn(String key, String value) {

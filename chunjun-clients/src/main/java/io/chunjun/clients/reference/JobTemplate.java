@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
 import io.chunjun.clients.job.Role;
 import io.chunjun.core.connector.Connector;
+import io.chunjun.core.json.Json;
 import io.chunjun.core.option.Option;
 import io.chunjun.core.option.OptionSet;
 import java.io.IOException;
@@ -34,7 +35,7 @@ public final class JobTemplate {
                   Separators.createDefaultInstance()
                       .withObjectFieldValueSpacing(Separators.Spacing.AFTER))
               .withObjectIndenter(new DefaultIndenter("  ", "\n")));
-      write(json, Map.of("job", job));
+      Json.write(json, Map.of("job", job));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -59,24 +60,5 @@ public final class JobTemplate {
       }
     }
     return values;
-  }
-
-  private static void write(JsonGenerator json, Object value) throws IOException {
-    if (value instanceof Map<?, ?> members) {
-      json.writeStartObject();
-      for (Map.Entry<?, ?> member : members.entrySet()) {
-        json.writeFieldName(member.getKey().toString());
-        write(json, member.getValue());
-      }
-      json.writeEndObject();
-    } else if (value instanceof List<?> items) {
-      json.writeStartArray();
-      for (Object item : items) {
-        write(json, item);
-      }
-      json.writeEndArray();
-    } else {
-      json.writeObject(value);
-    }
   }
 }

@@ -22,6 +22,7 @@ final class Progress {
   private final Tally tally;
   private final LongSupplier nanoClock;
   private final long startNanos;
+  private final long readBefore;
   private Duration lastPlainLine = Duration.ZERO;
 
   Progress(List<SourceTable> tables, Tally tally) {
@@ -32,6 +33,7 @@ final class Progress {
     this.tables = tables;
     this.tally = tally;
     this.nanoClock = nanoClock;
+    this.readBefore = tally.total(Count.READ);
     this.startNanos = nanoClock.getAsLong();
   }
 
@@ -52,12 +54,13 @@ final class Progress {
   private String total() {
     long read = tally.total(Count.READ);
     Duration time = elapsed();
-    String line = Figures.count(read, "row") + ", " + Figures.rate(read, time);
-    if (read == 0 || tables.stream().anyMatch(table -> table.estimatedRows() < 0)) {
+    String line = Figures.count(read, "row") + ", " + Figures.rate(read - readBefore, time);
+    if (read == readBefore || tables.stream().anyMatch(table -> table.estimatedRows() < 0)) {
       return line;
     }
     long expected = IntStream.range(0, tables.size()).mapToLong(this::expected).sum();
-    long millisLeft = (long) ((double) time.toMillis() * Math.max(0, expected - read) / read);
+    long millisLeft =
+        (long) ((double) time.toMillis() * Math.max(0, expected - read) / (read - readBefore));
     return line
         + ", "
         + percent(read, expected)
@@ -69,7 +72,11 @@ final class Progress {
   private Stream<String> activeTables() {
     return IntStream.range(0, tables.size())
         .filter(
-            i -> tally.of(i, Count.READ) > tally.of(i, Count.WRITTEN) + tally.of(i, Count.FILTERED))
+            i ->
+                tally.of(i, Count.READ)
+                    > tally.of(i, Count.WRITTEN)
+                        + tally.of(i, Count.FILTERED)
+                        + tally.of(i, Count.DIRTY))
         .limit(MOST_TABLES_SHOWN)
         .mapToObj(
             i -> {

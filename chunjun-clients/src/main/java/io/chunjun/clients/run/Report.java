@@ -19,6 +19,7 @@ public final class Report {
   public enum Status {
     SUCCEEDED,
     FAILED,
+    STOPPED,
     REFUSED
   }
 

@@ -1,56 +1,40 @@
 package io.chunjun.clients.run;
 
-import io.chunjun.clients.cluster.LocalCluster;
 import io.chunjun.clients.cluster.Tally;
-import io.chunjun.clients.terminal.Terminal;
+import io.chunjun.clients.terminal.Figures;
 import io.chunjun.core.connector.JobContext;
-import io.chunjun.core.connector.SinkSide;
-import io.chunjun.core.connector.SourceSide;
+import io.chunjun.core.connector.Journal;
 import io.chunjun.core.connector.SourceTable;
-import io.chunjun.core.connector.TargetTable;
-import io.chunjun.core.error.JobFailedException;
-import io.chunjun.core.error.Secrets;
-import io.chunjun.core.row.Event;
+import io.chunjun.core.error.OutageException;
+import io.chunjun.core.flink.Count;
+import io.chunjun.restore.RunStatus;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import org.apache.flink.api.connector.source.Source;
 import org.jspecify.annotations.Nullable;
 
-/** One execution of a job or a sync: its counts and what it has told the user. */
+/** One command's execution of a job or a sync, over all its attempts: its counts and its notes. */
 public final class Run {
-  private final Terminal terminal;
-  private final LocalCluster cluster;
-  private final Tally tally = new Tally();
+  private static final Duration FIRST_PAUSE = Duration.ofMillis(250);
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(10);
+
+  private final Host host;
   private final long startNanos = System.nanoTime();
   private final Set<String> notes = new LinkedHashSet<>();
   private final Set<String> omissions = new LinkedHashSet<>();
+  private Tally tally = new Tally();
   private List<SourceTable> sources = List.of();
-  private List<TargetTable> targets = List.of();
-
+  private List<String> targets = List.of();
+  private @Nullable Copier copier;
   private boolean changing;
-  private boolean printsRows;
 
-  /** A copy that is ready to start. */
-  public record Copy(
-      Run run, String name, Source<Event, ?, ?> rows, SinkSide.Plan plan, int parallelism) {
-    /** The same splits, for a sink that was planned again. */
-    public Copy into(SinkSide.Plan replanned) {
-      return new Copy(run, name, rows, replanned, parallelism);
-    }
-
-    /** Returns when every row is committed and accounted for. */
-    public void start() {
-      run.copy(this);
-    }
-  }
-
-  public Run(Terminal terminal, LocalCluster cluster) {
-    this.cluster = cluster;
-    this.terminal = terminal;
+  public Run(Host host) {
+    this.host = host;
   }
 
   public JobContext context(int channels, @Nullable ZoneId zone) {
@@ -59,37 +43,72 @@ public final class Run {
 
   public void note(String sentence) {
     if (notes.add(sentence)) {
-      terminal.tell("note: " + sentence);
+      host.terminal().tell("note: " + sentence);
     }
   }
 
   /** Says what is going on while no rows move. */
   public void showStep(String step) {
-    if (terminal.isInteractive()) {
-      terminal.show(List.of(step));
+    if (host.terminal().isInteractive()) {
+      host.terminal().show(List.of(step));
     }
   }
 
-  /** Starts Flink in the background, while the caller plans. */
-  public void warmUp() {
-    cluster.warmUp();
+  /**
+   * Does the work and, after an outage, does it again as the same command would: from the ledger.
+   * It gives up when outages have lasted for {@code patience} without any progress.
+   */
+  public void retrying(RunOptions options, Duration patience, Consumer<Copier> attempt) {
+    Copier own = new Copier(this, host, options);
+    copier = own;
+    host.cluster().warmUp();
+    Duration pause = FIRST_PAUSE;
+    long troubleSince = 0;
+    long writtenAtTrouble = -1;
+    while (true) {
+      long attemptStart = System.nanoTime();
+      try {
+        attempt.accept(own);
+        return;
+      } catch (RuntimeException e) {
+        long now = System.nanoTime();
+        long written = tally.total(Count.WRITTEN);
+        if (written > writtenAtTrouble
+            || (own.isEndless() && now - attemptStart > LONGEST_PAUSE.toNanos())) {
+          writtenAtTrouble = written;
+          troubleSince = now;
+          pause = FIRST_PAUSE;
+        }
+        if (!changing
+            || !own.mayRetry()
+            || !OutageException.isBehind(e)
+            || now - troubleSince >= patience.toNanos()) {
+          throw e;
+        }
+        host.terminal()
+            .tell(
+                "warning: "
+                    + String.valueOf(e.getMessage()).lines().findFirst().orElse("")
+                    + " Trying again in "
+                    + Figures.duration(pause)
+                    + ".");
+      }
+      host.lifecycle().pause(pause);
+      pause = Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
+    }
   }
 
-  /** Pairs the tables and plans the splits. It changes nothing in the target. */
-  public Copy plan(String name, SourceSide source, SinkSide sink, int wanted) {
-    SinkSide.Plan plan = sink.plan(source.tables());
-    int parallelism = Math.min(wanted, plan.mostWriters());
-    Source<Event, ?, ?> rows =
-        source.source(parallelism, plan.targets().stream().map(TargetTable::order).toList());
-    sources = source.tables();
-    targets = plan.targets();
-    printsRows = sink.printsRows();
-    return new Copy(this, name, rows, plan, parallelism);
+  /** Records how the run has ended, for {@code status} and for the next run. */
+  public void end(RunStatus.State state) {
+    if (copier != null) {
+      copier.end(state);
+    }
   }
 
   /** From here on the target may change, so a failure is no longer a refusal. */
   public void startChanging() {
     changing = true;
+    host.lifecycle().watch();
   }
 
   public boolean isChanging() {
@@ -98,7 +117,16 @@ public final class Run {
 
   /** Whether standard output carries rows, so that nothing else may go there. */
   public boolean printsRows() {
-    return printsRows;
+    return copier != null && copier.printsRows();
+  }
+
+  public boolean isEndless() {
+    return copier != null && copier.isEndless();
+  }
+
+  /** Whether the same command would go on from where this run has got to. */
+  public boolean isResumable() {
+    return copier != null && copier.isResumable();
   }
 
   public Outcome outcome() {
@@ -108,7 +136,7 @@ public final class Run {
                 i ->
                     new Outcome.OfTable(
                         sources.get(i).label(),
-                        targets.get(i).label(),
+                        targets.get(i),
                         Outcome.Counts.of(count -> tally.of(i, count))))
             .toList();
     Duration time = Duration.ofNanos(System.nanoTime() - startNanos);
@@ -116,24 +144,28 @@ public final class Run {
         Outcome.Counts.of(tally::total), time, tables, List.copyOf(notes), List.copyOf(omissions));
   }
 
-  private void copy(Copy copy) {
-    Progress progress = new Progress(sources, tally);
-    Runnable tick =
-        terminal.isInteractive() && !printsRows
-            ? () -> terminal.show(progress.lines())
-            : () -> progress.periodicLine().ifPresent(terminal::tell);
-    cluster.run(
-        Secrets.mask(copy.name), copy.rows, copy.plan.sink(), copy.parallelism, tally, tick);
-    for (Outcome.OfTable table : outcome().tables()) {
-      Outcome.Counts counts = table.counts();
-      if (counts.read() != counts.written() + counts.filtered() + counts.dirty()) {
-        throw new JobFailedException(
-            "Rows of "
-                + table.source()
-                + " are unaccounted for: "
-                + counts
-                + ". Do not trust the copy.");
-      }
+  /** Starts counting anew, from what the run has committed for each table. */
+  Tally count(List<SourceTable> tables, List<String> targetLabels, List<Journal.Totals> committed) {
+    Tally fresh = new Tally();
+    for (int table = 0; table < committed.size(); table++) {
+      Journal.Totals totals = committed.get(table);
+      fresh.watch(table, Count.READ, totals::read);
+      fresh.watch(table, Count.WRITTEN, totals::written);
+      fresh.watch(table, Count.FILTERED, totals::filtered);
+      fresh.watch(table, Count.DIRTY, totals::dirty);
+      fresh.watch(table, Count.BYTES, totals::bytes);
     }
+    sources = tables;
+    targets = targetLabels;
+    tally = fresh;
+    return fresh;
+  }
+
+  Journal.Totals totals() {
+    return new Journal.Totals(
+        tally.total(Count.WRITTEN),
+        tally.total(Count.FILTERED),
+        tally.total(Count.DIRTY),
+        tally.total(Count.BYTES));
   }
 }

@@ -37,10 +37,15 @@ public final class Summary {
             Figures.count(total.filtered()),
             Figures.count(total.dirty()),
             Figures.rate(total.read(), outcome.time())));
+    if (total.dirty() > 0) {
+      lines.add(
+          "The dirty rows are kept: see \"chunjun dirty list\" and \"chunjun dirty replay\".");
+    }
     return String.join("\n", lines);
   }
 
-  public static String ofFailure(Outcome outcome) {
+  /** {@code how} is "Failed" or "Stopped". */
+  public static String ofInterruption(String how, Outcome outcome, boolean resumable) {
     long written = outcome.total().written();
     String kept =
         written == 0
@@ -49,7 +54,13 @@ public final class Summary {
     // Until the load is complete the list would be partial, and would bury the error.
     boolean loaded = written > 0 && outcome.total().read() == written + outcome.total().filtered();
     List<String> lines = new ArrayList<>(loaded ? omissions(outcome) : List.of());
-    lines.add("Failed after " + Figures.duration(outcome.time()) + ". " + kept);
+    lines.add(
+        how
+            + " after "
+            + Figures.duration(outcome.time())
+            + ". "
+            + kept
+            + (resumable ? " Run the same command again to go on." : ""));
     return String.join("\n", lines);
   }
 

@@ -5,6 +5,7 @@ import io.chunjun.core.catalog.ForeignKey;
 import io.chunjun.core.catalog.LoadOrder;
 import io.chunjun.core.catalog.Table;
 import io.chunjun.core.error.JobFailedException;
+import io.chunjun.core.error.OutageException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -23,6 +24,8 @@ final class CircularKeys {
   private final Catalog target;
   private final List<Held> circular = new ArrayList<>();
   private final List<Held> off = new ArrayList<>();
+
+  private boolean takenOff;
 
   CircularKeys(SyncPlan plan, Catalog target) {
     this.target = target;
@@ -56,7 +59,12 @@ final class CircularKeys {
     return table.withForeignKeys(keys);
   }
 
+  boolean areOff() {
+    return takenOff;
+  }
+
   void takeOff() {
+    takenOff = true;
     for (Held held : circular) {
       target.dropForeignKey(held.table, held.key);
       off.add(held);
@@ -69,6 +77,8 @@ final class CircularKeys {
     for (Held held : off) {
       try {
         target.addForeignKey(held.table, held.key);
+      } catch (OutageException e) {
+        throw e;
       } catch (JobFailedException e) {
         failures.add(e.getMessage());
       }

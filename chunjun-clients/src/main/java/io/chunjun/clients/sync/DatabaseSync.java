@@ -3,7 +3,9 @@ package io.chunjun.clients.sync;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import io.chunjun.clients.run.Copier;
 import io.chunjun.clients.run.Run;
+import io.chunjun.clients.run.Stages;
 import io.chunjun.core.catalog.Catalog;
 import io.chunjun.core.catalog.Column;
 import io.chunjun.core.catalog.Index;
@@ -13,151 +15,178 @@ import io.chunjun.core.catalog.Table;
 import io.chunjun.core.catalog.Unfinished;
 import io.chunjun.core.connector.Database;
 import io.chunjun.core.connector.JobContext;
+import io.chunjun.core.connector.SinkSide;
 import io.chunjun.core.connector.SourceSide;
 import io.chunjun.core.connector.WriteMode;
 import io.chunjun.core.error.JobFailedException;
-import io.chunjun.core.error.RefusedException;
+import io.chunjun.core.error.OutageException;
 import io.chunjun.core.fit.FitPolicy;
 import io.chunjun.core.type.Kind;
 import io.chunjun.core.type.Trait;
+import io.chunjun.restore.JobIdentity;
+import io.chunjun.restore.RunBook;
+import io.chunjun.restore.RunRecord;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Copies a whole database: creates what is missing, loads, then builds indexes and foreign keys.
+ * One attempt at copying a whole database: it creates what is missing, loads, then builds indexes
+ * and foreign keys.
  *
  * <p>Invariant: a refusal leaves the target's tables as they were, and a table is marked as
- * unfinished before it is created or loses a foreign key.
+ * unfinished before it is created or loses a constraint.
  */
-public final class DatabaseSync {
+public final class DatabaseSync implements Stages {
   private static final int MOST_FAILURES_SHOWN = 10;
 
-  /** What the user asked for. */
+  /** What the user asked for. {@code settings} has the rest of what decides the rows. */
   public record Request(
-      List<String> tables, IfExists ifExists, TypeChoices types, FitPolicy fit, int parallelism) {}
+      List<String> tables, IfExists ifExists, TypeChoices types, FitPolicy fit, String settings) {
+    String canonical() {
+      return List.of(
+              tables,
+              ifExists,
+              new TreeMap<>(types.byColumn()),
+              new TreeMap<>(types.bySourceType()),
+              settings)
+          .toString();
+    }
+  }
 
-  private final Database source;
   private final Database target;
   private final Catalog catalog;
   private final Request request;
   private final Run run;
   private final JobContext context;
+  private final SyncPlan plan;
+  private final CircularKeys circular;
+  private final Staging staging;
+  private final List<Table> unready;
 
-  public DatabaseSync(
-      Database source, Database target, Request request, Run run, JobContext context) {
-    this.source = source;
+  /** For each model, the table that its rows are loaded into. */
+  private final List<Table> loaded = new ArrayList<>();
+
+  private DatabaseSync(
+      Database target,
+      Request request,
+      Run run,
+      JobContext context,
+      SyncPlan plan,
+      Staging staging) {
     this.target = target;
     this.catalog = target.catalog();
     this.request = request;
     this.run = run;
     this.context = context;
+    this.plan = plan;
+    this.staging = staging;
+    this.circular = new CircularKeys(plan, catalog);
+    this.unready = plan.unready(catalog);
   }
 
-  public void run() {
+  public static void run(
+      Database source,
+      Database target,
+      Request request,
+      Run run,
+      Copier copier,
+      JobContext context) {
+    JobIdentity job =
+        JobIdentity.ofDatabases(source.identity(), target.identity(), request.canonical());
+    if (!copier.claim(job, target::ledger)) {
+      return;
+    }
     run.showStep("Reading the catalogs");
+    Catalog catalog = target.catalog();
     SyncPlan plan = SyncPlan.of(source.catalog(), catalog, request.tables(), context);
     request.types().check(plan.models());
-    List<Table> toClear = plan.toClear(catalog, request.ifExists());
+    Set<String> names = new HashSet<>();
+    plan.models()
+        .forEach(
+            model ->
+                Collections.addAll(
+                    names, model.name().name(), Staging.nameFor(model.name().name())));
+    plan.existing().values().forEach(table -> names.add(table.name().name()));
+    List<RunBook.Found> earlier = copier.unfinished(job, target.ledger(), names::contains);
+    // A run that goes on loads the tables that it began with: their rows are its own.
+    Optional<Set<String>> begun =
+        earlier.stream()
+            .filter(found -> found.key().equals(job.key()))
+            .findFirst()
+            .map(
+                found ->
+                    found.record().tables().stream()
+                        .map(RunRecord.OfTable::target)
+                        .collect(Collectors.toSet()));
+    boolean replaces = request.ifExists() == IfExists.REPLACE;
+    boolean hasOldRows =
+        (replaces ? begun.isEmpty() : earlier.isEmpty())
+            && !plan.toClear(catalog, request.ifExists()).isEmpty();
+    Staging staging =
+        new Staging(
+            plan,
+            catalog,
+            name -> begun.map(tables -> tables.contains(Staging.nameFor(name))).orElse(hasOldRows));
     SourceSide reading = source.source(plan.models().stream().map(DatabaseSync::inUtc).toList());
     Omissions.list(plan, source.catalog(), catalog, request.tables(), context);
-    CircularKeys circular = new CircularKeys(plan, catalog);
-    Map<String, Unfinished> added = new HashMap<>();
-    circular.tables().forEach(name -> added.put(name, Unfinished.FOREIGN_KEYS));
-    List<Table> unready = plan.unready(catalog);
-    Stream.concat(plan.missing().stream(), unready.stream())
-        .forEach(model -> added.put(model.name().name(), Unfinished.EVERYTHING));
-    added.keySet().removeAll(plan.marks().keySet());
-    // A mark may be left from a table that has been dropped since.
-    catalog.markFinished(added.keySet());
-    catalog.markUnfinished(added);
-    List<Table> tables = new ArrayList<>();
-    Run.Copy copy;
-    try {
-      copy = createAndPlan(plan, circular, reading, tables);
-    } catch (RefusedException e) {
-      catalog.markFinished(added.keySet());
-      throw e;
+    if (begun.isEmpty()) {
+      staging.drop();
     }
-    load(
-        copy,
-        circular,
-        toClear,
-        () -> unready.forEach(model -> catalog.makeReady(plan.existingOf(model), model)));
-    for (Table model : unready) {
-      tables.set(plan.models().indexOf(model), catalog.describe(model.name().name()).orElseThrow());
-    }
-    Map<String, Unfinished> marks = new HashMap<>(plan.marks());
-    marks.putAll(added);
-    finish(plan, circular, tables, marks);
+    new DatabaseSync(target, request, run, context, plan, staging)
+        .copy(job, reading, copier, begun.isPresent());
   }
 
-  /** Adds each model's target table to {@code tables}. */
-  private Run.Copy createAndPlan(
-      SyncPlan plan, CircularKeys circular, SourceSide reading, List<Table> tables) {
-    run.showStep("Creating tables");
-    List<Table> missing = plan.missing();
-    catalog.create(
-        missing.stream()
-            .map(model -> new NewTable(toCreate(model), request.types().of(model)))
-            .toList());
-    try {
-      for (Table model : plan.models()) {
-        String name = model.name().name();
-        Table existing = plan.existing().get(name);
-        if (existing != null && !request.types().of(model).isEmpty()) {
-          context.note("Table " + name + " exists already, so its types stay as they are.");
-        }
-        tables.add(existing == null ? catalog.describe(name).orElseThrow() : existing);
-      }
-      noteWallClocks(plan.models(), tables);
-      WriteMode mode = request.ifExists() == IfExists.UPSERT ? WriteMode.UPSERT : WriteMode.INSERT;
-      run.showStep("Planning splits");
-      return run.plan(
-          "sync",
-          reading,
-          target.sink(tables.stream().map(circular::without).toList(), mode),
-          request.parallelism());
-    } catch (RefusedException e) {
-      catalog.drop(missing.stream().map(Table::name).toList());
-      throw e;
+  @Override
+  public void checkNewRun() {
+    if (request.ifExists() == IfExists.FAIL) {
+      plan.toClear(catalog, IfExists.FAIL);
     }
   }
 
-  private void load(Run.Copy copy, CircularKeys circular, List<Table> toClear, Runnable makeReady) {
-    run.startChanging();
+  @Override
+  public void beforeLoad() {
+    if (plan.existing().keySet().stream().noneMatch(staging::has)) {
+      loosen();
+    }
+  }
+
+  @Override
+  public void afterLoad() {
+    loosen();
     try {
-      circular.takeOff();
-      makeReady.run();
-      List<Table> childrenFirst = new ArrayList<>(toClear.stream().map(circular::without).toList());
-      LoadOrder order = new LoadOrder(childrenFirst);
-      childrenFirst.sort(Comparator.comparingInt(table -> -order.of(table).stage()));
-      catalog.clear(childrenFirst);
-      copy.start();
+      staging.publish(circular::without);
     } catch (JobFailedException e) {
-      if (!circular.putBack().isEmpty()) {
-        context.note(
-            "Foreign keys of "
-                + new TreeSet<>(circular.tables())
-                + " are off until a sync finishes.");
+      if (!(e instanceof OutageException)) {
+        staging.drop();
       }
       throw e;
     }
-  }
-
-  private void finish(
-      SyncPlan plan, CircularKeys circular, List<Table> tables, Map<String, Unfinished> marks) {
     List<String> failures = new ArrayList<>(circular.putBack());
+    Map<String, Unfinished> marks = new HashMap<>(catalog.unfinished());
+    marks
+        .keySet()
+        .retainAll(
+            plan.models().stream().map(model -> model.name().name()).collect(Collectors.toSet()));
     if (!failures.isEmpty()) {
       marks.keySet().removeAll(circular.tables());
     }
+    List<Table> tables = IntStream.range(0, loaded.size()).mapToObj(this::asItIsNow).toList();
     failures.addAll(new Finisher(catalog, marks, run::showStep).finish(plan.models(), tables));
+    staging.drop();
     if (!failures.isEmpty()) {
       String more =
           failures.size() > MOST_FAILURES_SHOWN
@@ -170,6 +199,95 @@ public final class DatabaseSync {
               + "All rows are copied. Correct the rows or types and sync again with --if-exists"
               + " replace, or add these by hand.");
     }
+  }
+
+  private void copy(JobIdentity job, SourceSide reading, Copier copier, boolean goesOn) {
+    Map<String, Unfinished> added = new HashMap<>();
+    circular.tables().forEach(name -> added.put(name, Unfinished.FOREIGN_KEYS));
+    Stream.concat(plan.missing().stream(), unready.stream())
+        .forEach(model -> added.put(model.name().name(), Unfinished.EVERYTHING));
+    added.keySet().removeAll(plan.marks().keySet());
+    // A mark may be left from a table that has been dropped since.
+    catalog.markFinished(added.keySet());
+    catalog.markUnfinished(added);
+    try (SinkSide sink = createTables()) {
+      run.showStep("Planning splits");
+      copier.copy(job, reading, sink, sink.plan(reading.tables()), this);
+    } catch (RuntimeException e) {
+      if (!run.isChanging()) {
+        catalog.drop(
+            plan.missing().stream()
+                .map(Table::name)
+                .filter(name -> catalog.describe(name.name()).isPresent())
+                .toList());
+        catalog.markFinished(added.keySet());
+        if (!goesOn) {
+          staging.drop();
+        }
+      } else if (!OutageException.isBehind(e) && !circular.putBack().isEmpty()) {
+        context.note(
+            "Foreign keys of "
+                + new TreeSet<>(circular.tables())
+                + " are off until a sync finishes.");
+      }
+      throw e;
+    }
+  }
+
+  private SinkSide createTables() {
+    run.showStep("Creating tables");
+    catalog.create(
+        plan.missing().stream()
+            .map(model -> new NewTable(toCreate(model), request.types().of(model)))
+            .toList());
+    for (Table model : plan.models()) {
+      String name = model.name().name();
+      Table existing = plan.existing().get(name);
+      if (existing != null
+          && !request.types().of(model).isEmpty()
+          && !plan.marks().containsKey(name)) {
+        context.note("Table " + name + " exists already, so its types stay as they are.");
+      }
+      if (existing == null) {
+        loaded.add(catalog.describe(name).orElseThrow());
+      } else {
+        loaded.add(staging.has(name) ? staging.of(model) : circular.without(existing));
+      }
+      noteWallClocks(model, loaded.get(loaded.size() - 1));
+    }
+    SinkSide sink =
+        target.sink(
+            loaded, request.ifExists() == IfExists.UPSERT ? WriteMode.UPSERT : WriteMode.INSERT);
+    return request.ifExists() == IfExists.REPLACE
+        ? new ClearingSink(sink, this::clearLoadedTables)
+        : sink;
+  }
+
+  private void clearLoadedTables() {
+    if (loaded.stream().anyMatch(catalog::hasRows)) {
+      beforeLoad();
+      LoadOrder order = new LoadOrder(loaded);
+      catalog.clear(
+          loaded.stream()
+              .sorted(Comparator.comparingInt(table -> -order.of(table).stage()))
+              .toList());
+    }
+  }
+
+  /** Takes off what would stand in the way of the new rows. */
+  private void loosen() {
+    if (!circular.areOff()) {
+      circular.takeOff();
+      unready.forEach(model -> catalog.makeReady(plan.existingOf(model), model));
+    }
+  }
+
+  private Table asItIsNow(int position) {
+    Table model = plan.models().get(position);
+    if (unready.contains(model)) {
+      return catalog.describe(model.name().name()).orElseThrow();
+    }
+    return plan.existing().getOrDefault(model.name().name(), loaded.get(position));
   }
 
   /** A column must allow NULL where the job turns its zero dates into that. */
@@ -190,24 +308,20 @@ public final class DatabaseSync {
         model.columns().stream().map(column -> column.shownIn(ZoneOffset.UTC)).toList());
   }
 
-  private void noteWallClocks(List<Table> models, List<Table> tables) {
-    for (int i = 0; i < models.size(); i++) {
-      for (Column column : models.get(i).columns()) {
-        tables
-            .get(i)
-            .column(column.name())
-            .filter(
-                copy ->
-                    column.type().kind() == Kind.INSTANT && copy.type().kind() == Kind.TIMESTAMP)
-            .ifPresent(
-                copy ->
-                    context.note(
-                        "Instants go into "
-                            + copy.raw().name()
-                            + " columns as wall-clock times in "
-                            + requireNonNullElse(request.fit().zone(), "UTC")
-                            + "."));
-      }
+  private void noteWallClocks(Table model, Table table) {
+    for (Column column : model.columns()) {
+      table
+          .column(column.name())
+          .filter(
+              copy -> column.type().kind() == Kind.INSTANT && copy.type().kind() == Kind.TIMESTAMP)
+          .ifPresent(
+              copy ->
+                  context.note(
+                      "Instants go into "
+                          + copy.raw().name()
+                          + " columns as wall-clock times in "
+                          + requireNonNullElse(request.fit().zone(), "UTC")
+                          + "."));
     }
   }
 }

@@ -6,6 +6,7 @@ import io.chunjun.core.catalog.Index;
 import io.chunjun.core.catalog.Table;
 import io.chunjun.core.catalog.Unfinished;
 import io.chunjun.core.error.JobFailedException;
+import io.chunjun.core.error.OutageException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -88,6 +89,8 @@ final class Finisher {
     showStep.accept(model.name() + ": " + what);
     try {
       action.run();
+    } catch (OutageException e) {
+      throw e;
     } catch (JobFailedException e) {
       failures.add(e.getMessage());
       failed.add(model.name().name());

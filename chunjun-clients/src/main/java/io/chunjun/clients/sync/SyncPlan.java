@@ -82,7 +82,7 @@ record SyncPlan(List<Table> models, Map<String, Table> existing, Map<String, Unf
         .toList();
   }
 
-  /** The tables to empty first. Refuses rows that the policy does not allow for. */
+  /** The tables whose rows are to be replaced. Refuses rows that the policy does not allow for. */
   List<Table> toClear(Catalog target, IfExists policy) {
     if (policy == IfExists.APPEND || policy == IfExists.UPSERT) {
       return List.of();

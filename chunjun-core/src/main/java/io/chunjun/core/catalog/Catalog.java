@@ -55,6 +55,12 @@ public interface Catalog {
   /** Deletes every row of these tables, and none of any other. */
   void clear(List<Table> tables);
 
+  /**
+   * In one transaction, replaces the rows of each table with those of its stage, which has some of
+   * its columns. Parents come before their children.
+   */
+  void publish(List<Table> tables, List<Table> stages);
+
   /** Builds one of the model's indexes on the table of the same name. */
   void addIndex(Table model, Index index);
 

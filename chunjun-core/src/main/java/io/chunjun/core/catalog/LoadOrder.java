@@ -29,7 +29,7 @@ public final class LoadOrder {
   public ReadOrder of(Table table) {
     TableName name = table.name();
     return references.nodes().contains(name)
-        ? new ReadOrder(stage(name), references.hasEdgeConnecting(name, name))
+        ? new ReadOrder(stage(name), references.hasEdgeConnecting(name, name), false)
         : ReadOrder.ANY;
   }
 

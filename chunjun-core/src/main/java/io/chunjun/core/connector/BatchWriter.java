@@ -14,6 +14,11 @@ public interface BatchWriter extends AutoCloseable {
    */
   int write(int table, RowBatch batch, int from, int to) throws RowsRefusedException;
 
+  /** The ledger in a table's target, inside the open transaction. Asked only if there is one. */
+  default Ledger ledger(int table) {
+    throw new UnsupportedOperationException("no ledger");
+  }
+
   /** Makes all rows since the last commit durable, or throws. */
   void commit(Lane lane);
 

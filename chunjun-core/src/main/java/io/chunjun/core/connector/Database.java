@@ -3,6 +3,7 @@ package io.chunjun.core.connector;
 import io.chunjun.core.catalog.Catalog;
 import io.chunjun.core.catalog.Table;
 import java.util.List;
+import java.util.Optional;
 
 /** An open database. The sides that it hands out live until it is closed. */
 public interface Database extends AutoCloseable {
@@ -13,6 +14,12 @@ public interface Database extends AutoCloseable {
 
   /** Writes each source table into the table at its position, matching columns by name. */
   SinkSide sink(List<Table> tables, WriteMode mode);
+
+  /** Says, without any secret, where the database is. */
+  String identity();
+
+  /** The ledger, if the database has one that this user may read. */
+  Optional<Ledger> ledger();
 
   @Override
   void close();

@@ -2,19 +2,39 @@ package io.chunjun.core.connector;
 
 import io.chunjun.core.row.Event;
 import java.util.List;
+import java.util.Optional;
 import org.apache.flink.api.connector.source.Source;
 
 /** A job's reading half, in the launching process. Every job is a list of tables. */
 public interface SourceSide extends AutoCloseable {
   List<SourceTable> tables();
 
-  /**
-   * Plans the read. Most connectors return a {@code SplitSource}.
-   *
-   * @param orders one for each table
-   */
-  Source<Event, ?, ?> source(int parallelism, List<ReadOrder> orders);
+  /** Says, without any secret, where a table is. It is the same in every run of a job. */
+  String identity(int table);
+
+  /** For a read that goes on from where its last run ended, what it follows. */
+  default Optional<Following> following() {
+    return Optional.empty();
+  }
+
+  /** Whether the read never ends. Every lane then needs a reader of its own. */
+  default boolean isEndless() {
+    return false;
+  }
+
+  /** Cuts the tables, once for a run however often it restarts. There is one order for each. */
+  List<SplitPlan> plan(int parallelism, List<ReadOrder> orders);
+
+  /** Most connectors return a {@code SplitSource}. */
+  Source<Event, ?, ?> source(ReadTask task);
 
   @Override
   default void close() {}
+
+  /**
+   * A position means something only for the same cursor and selection.
+   *
+   * @param selection the filter or query that chooses the rows
+   */
+  record Following(String cursor, String selection) {}
 }

@@ -58,6 +58,19 @@ public final class Secrets {
     return SECRET_NAME.matcher(name).matches();
   }
 
+  /** A URL less its passwords. Unlike {@link #mask}, this depends on nothing but the text. */
+  public static String withoutPasswords(String url) {
+    String bare = url;
+    for (Pattern place : List.of(USER_INFO, PARAMETER, USER_SLASH_PASSWORD)) {
+      bare =
+          place
+              .matcher(bare)
+              .replaceAll(
+                  found -> Matcher.quoteReplacement(found.group().replace(found.group(1), "")));
+    }
+    return bare;
+  }
+
   public static String mask(String text) {
     String masked = text;
     for (Pattern secret : KNOWN.values()) {

@@ -31,7 +31,11 @@ public record Rejection(String table, List<Cell> offending, String cause, List<C
 
   /** A few lines for the terminal. */
   public String describe() {
-    StringBuilder text = new StringBuilder("Table " + table + " cannot take a row.");
+    return describe("Table " + table + " cannot take a row.");
+  }
+
+  public String describe(String heading) {
+    StringBuilder text = new StringBuilder(heading);
     if (!offending.isEmpty()) {
       text.append("\n  column: ")
           .append(offending.stream().map(Cell::column).collect(joining(", ")));

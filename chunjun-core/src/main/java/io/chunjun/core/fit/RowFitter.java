@@ -10,7 +10,11 @@ import io.chunjun.core.type.Kind;
 import io.chunjun.core.type.Trait;
 import io.chunjun.core.type.ValueType;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * Fits batches to a target's columns, by position. Every value comes out equal, in the kind of its
@@ -21,13 +25,13 @@ public final class RowFitter {
   private record Pair(int position, Column target, FastCheck check, Coercion coercion) {}
 
   private final String table;
-  private final List<Column> sources;
+  private final List<Column> targets;
   private final List<Pair> pairs = new ArrayList<>();
 
   /** The columns must have passed {@link #check}. */
   public RowFitter(String table, List<Column> sources, List<Column> targets, FitPolicy policy) {
     this.table = table;
-    this.sources = sources;
+    this.targets = targets;
     for (int i = 0; i < targets.size(); i++) {
       Column source = sources.get(i);
       Column target = typed(targets.get(i), source);
@@ -70,13 +74,39 @@ public final class RowFitter {
     }
   }
 
-  /** The columns of a fitted batch. */
-  public List<Column> columns() {
-    return pairs.stream().map(Pair::target).toList();
+  /** A batch after fitting: the rows that fit, and those that do not. */
+  public final class Fitted {
+    private final RowBatch given;
+    private final RowBatch rows;
+    private final Map<Integer, Rejection> rejected;
+
+    private Fitted(RowBatch given, RowBatch rows, Map<Integer, Rejection> rejected) {
+      this.given = given;
+      this.rows = rows;
+      this.rejected = rejected;
+    }
+
+    public RowBatch rows() {
+      return rows;
+    }
+
+    public Collection<Rejection> rejections() {
+      return rejected.values();
+    }
+
+    /** The rejection of one of {@link #rows} that the target has refused. */
+    public Rejection refused(int row, List<String> columns, String cause) {
+      int original = row;
+      for (int gone : rejected.keySet()) {
+        original += gone <= original ? 1 : 0;
+      }
+      return rejection(given, original, columns, cause);
+    }
   }
 
-  public RowBatch fit(RowBatch batch) throws RowRejectedException {
+  public Fitted fit(RowBatch batch) {
     List<ColumnVector> fitted = new ArrayList<>(pairs.size());
+    Map<Integer, Rejection> rejected = new TreeMap<>();
     for (Pair pair : pairs) {
       ColumnVector given = batch.column(pair.position);
       ValueType type = pair.target.type();
@@ -84,13 +114,27 @@ public final class RowFitter {
       if (nullsFit && !given.hasSpecials() && pair.check.passes(given)) {
         fitted.add(type.kind() == Kind.DECIMAL ? given : given.as(type));
       } else {
-        fitted.add(coerce(batch, pair));
+        fitted.add(coerce(batch, pair, rejected));
       }
     }
-    return batch.withColumns(fitted);
+    BitSet kept = new BitSet();
+    kept.set(0, batch.size());
+    rejected.keySet().forEach(kept::clear);
+    RowBatch rows = batch.withColumns(fitted);
+    return new Fitted(batch, rejected.isEmpty() ? rows : rows.only(kept), rejected);
   }
 
-  private ColumnVector coerce(RowBatch batch, Pair pair) throws RowRejectedException {
+  /** It keeps the values as the source gave them, under the target's names. */
+  private Rejection rejection(RowBatch batch, int row, List<String> columns, String cause) {
+    List<Rejection.Cell> cells = Rejection.cells(targets, batch, row);
+    return new Rejection(
+        table,
+        cells.stream().filter(cell -> columns.contains(cell.column())).toList(),
+        cause,
+        cells);
+  }
+
+  private ColumnVector coerce(RowBatch batch, Pair pair, Map<Integer, Rejection> rejected) {
     ColumnVector given = batch.column(pair.position);
     ValueType type = pair.target.type();
     boolean keepsSpecials = type.has(Trait.DYNAMIC) && type.kind() == given.type().kind();
@@ -113,12 +157,8 @@ public final class RowFitter {
         fitted.add(coerced);
       } catch (MisfitException e) {
         String cause = "it does not fit " + pair.target.raw().declaration() + ": " + e.getMessage();
-        throw new RowRejectedException(
-            new Rejection(
-                table,
-                List.of(new Rejection.Cell(pair.target.name(), value)),
-                cause,
-                Rejection.cells(sources, batch, row)));
+        rejected.putIfAbsent(row, rejection(batch, row, List.of(pair.target.name()), cause));
+        fitted.addNull();
       }
     }
     return fitted;

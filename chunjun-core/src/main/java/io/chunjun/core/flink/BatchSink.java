@@ -1,5 +1,6 @@
 package io.chunjun.core.flink;
 
+import io.chunjun.core.connector.Journal;
 import io.chunjun.core.connector.SourceTable;
 import io.chunjun.core.connector.TargetTable;
 import io.chunjun.core.connector.WriterFactory;
@@ -8,6 +9,7 @@ import io.chunjun.core.fit.RowFitter;
 import io.chunjun.core.plugin.Packed;
 import io.chunjun.core.row.Event;
 import java.util.List;
+import java.util.function.Function;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
@@ -19,15 +21,18 @@ public final class BatchSink implements Sink<Event> {
   private final List<TargetTable> targets;
   private final FitPolicy policy;
   private final Packed<WriterFactory> writers;
+  private final Journal journal;
 
-  private BatchSink(List<TargetTable> targets, FitPolicy policy, WriterFactory writers) {
+  private BatchSink(
+      List<TargetTable> targets, FitPolicy policy, WriterFactory writers, Journal journal) {
+    this.journal = journal;
     this.targets = List.copyOf(targets);
     this.policy = policy;
     this.writers = Packed.of(writers);
   }
 
   /** Refuses a source whose columns cannot be paired with its target's. */
-  public static BatchSink of(
+  public static Function<Journal, Sink<Event>> of(
       List<SourceTable> sources,
       List<TargetTable> targets,
       FitPolicy policy,
@@ -36,12 +41,16 @@ public final class BatchSink implements Sink<Event> {
       RowFitter.check(
           targets.get(i).label(), sources.get(i).columns(), targets.get(i).columns(), policy);
     }
-    return new BatchSink(targets, policy, writers);
+    return journal -> new BatchSink(targets, policy, writers, journal);
   }
 
   @Override
   public SinkWriter<Event> createWriter(WriterInitContext context) {
     return new LaneWriter(
-        targets, policy, writers.unpack().openWriter(), new TableCounters(context.metricGroup()));
+        targets,
+        policy,
+        writers.unpack().openWriter(),
+        journal.open(),
+        new TableCounters(context.metricGroup()));
   }
 }

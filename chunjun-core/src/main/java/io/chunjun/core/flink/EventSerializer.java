@@ -31,7 +31,7 @@ public final class EventSerializer extends TypeSerializer<Event> {
 
   @Override
   public Event createInstance() {
-    return new Event.SplitEnd(new Lane(0, 0));
+    return new Event.SplitEnd(new Lane(0, 0), null);
   }
 
   @Override

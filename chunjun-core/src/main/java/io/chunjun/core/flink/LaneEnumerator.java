@@ -1,7 +1,10 @@
 package io.chunjun.core.flink;
 
+import static java.util.Objects.requireNonNull;
+
 import io.chunjun.core.connector.ReaderFactory;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -17,9 +20,10 @@ import org.jspecify.annotations.Nullable;
  * <p>Invariant: a split starts only when every split of a lower stage is committed. A reader asks
  * for more after it has emitted its split's end, and the sink chained to it commits on that event.
  */
-final class LaneEnumerator implements SplitEnumerator<LaneSplit, SplitSource.Pending> {
+final class LaneEnumerator implements SplitEnumerator<LaneSplit, String> {
   private final SplitEnumeratorContext<LaneSplit> context;
   private final Supplier<ReaderFactory.SharedView> viewOpener;
+  private final String run;
   private final Deque<LaneSplit> pending;
   private final Map<Integer, LaneSplit> running = new HashMap<>();
   private final Deque<Integer> idle = new ArrayDeque<>();
@@ -27,9 +31,11 @@ final class LaneEnumerator implements SplitEnumerator<LaneSplit, SplitSource.Pen
 
   LaneEnumerator(
       SplitEnumeratorContext<LaneSplit> context,
+      String run,
       List<LaneSplit> splits,
       Supplier<ReaderFactory.SharedView> viewOpener) {
     this.context = context;
+    this.run = run;
     this.pending = new ArrayDeque<>(splits);
     this.viewOpener = viewOpener;
   }
@@ -43,6 +49,7 @@ final class LaneEnumerator implements SplitEnumerator<LaneSplit, SplitSource.Pen
   public void handleSplitRequest(int reader, @Nullable String host) {
     running.remove(reader);
     idle.add(reader);
+    List<Integer> starting = new ArrayList<>();
     while (!idle.isEmpty() && (pending.isEmpty() || mayStart(pending.getFirst()))) {
       int next = idle.removeFirst();
       if (pending.isEmpty()) {
@@ -50,9 +57,15 @@ final class LaneEnumerator implements SplitEnumerator<LaneSplit, SplitSource.Pen
       } else {
         LaneSplit split = pending.removeFirst();
         running.put(next, split);
-        context.assignSplit(split.seeing(view.tokens()), next);
+        starting.add(next);
       }
     }
+    // Those at work share the rate limit, and learn their share before their split.
+    running
+        .keySet()
+        .forEach(busy -> context.sendEventToSourceReader(busy, new Pacer.Sharers(running.size())));
+    starting.forEach(
+        next -> context.assignSplit(requireNonNull(running.get(next)).seeing(view.tokens()), next));
   }
 
   @Override
@@ -68,8 +81,8 @@ final class LaneEnumerator implements SplitEnumerator<LaneSplit, SplitSource.Pen
   public void addReader(int reader) {}
 
   @Override
-  public SplitSource.Pending snapshotState(long checkpoint) {
-    return new SplitSource.Pending(List.copyOf(pending));
+  public String snapshotState(long checkpoint) {
+    return run;
   }
 
   @Override

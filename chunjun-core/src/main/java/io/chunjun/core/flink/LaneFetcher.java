@@ -7,6 +7,7 @@ import io.chunjun.core.row.Event;
 import io.chunjun.core.row.RowBatch;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.apache.flink.connector.base.source.reader.RecordsBySplits;
@@ -20,12 +21,14 @@ final class LaneFetcher<S extends Serializable>
         Event, LaneSplit> {
   private final List<SourceTable> tables;
   private final SplitReader<S> reader;
+  private final Pacer pacer;
   private final Queue<LaneSplit> assigned = new ConcurrentLinkedQueue<>();
 
   /** The batch to fill next; null between splits. */
   private @Nullable RowBatch batch;
 
-  LaneFetcher(List<SourceTable> tables, SplitReader<S> reader) {
+  LaneFetcher(List<SourceTable> tables, SplitReader<S> reader, Pacer pacer) {
+    this.pacer = pacer;
     this.tables = tables;
     this.reader = reader;
   }
@@ -42,12 +45,15 @@ final class LaneFetcher<S extends Serializable>
       reader.open(payload(split), split.view());
       rows = RowBatch.of(columns);
     }
+    pacer.size(rows);
     boolean more = reader.fill(rows);
+    pacer.await(rows);
     if (rows.size() > 0) {
       events.add(split, new Event.Rows(split.lane(), table, rows));
     }
-    if (!more || split.endless()) {
-      events.add(split, new Event.SplitEnd(split.lane()));
+    Optional<Event.Position> position = reader.commitPoint();
+    if (!more || position.isPresent()) {
+      events.add(split, new Event.SplitEnd(split.lane(), position.orElse(null)));
     }
     if (!more) {
       events.addFinishedSplit(assigned.remove().splitId());
@@ -68,7 +74,12 @@ final class LaneFetcher<S extends Serializable>
   @Override
   public void close() {}
 
+  Pacer pacer() {
+    return pacer;
+  }
+
   void closeReader() {
+    pacer.close();
     reader.close();
   }
 

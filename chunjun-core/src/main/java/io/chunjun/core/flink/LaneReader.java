@@ -1,8 +1,10 @@
 package io.chunjun.core.flink;
 
 import io.chunjun.core.row.Event;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.connector.base.source.reader.SingleThreadMultiplexSourceReaderBase;
@@ -28,6 +30,11 @@ final class LaneReader
             counters.add(split.lane().table(), Count.BYTES, rows.batch().byteSize());
           }
           output.collect(event);
+          if (event instanceof Event.SplitEnd end && end.position() != null) {
+            counters.show("startLocation", end.position().start());
+            counters.show("endLocation", end.position().shown());
+            counters.show("maxValue", end.position().shown());
+          }
         },
         // A batch can be one very large row, so only one waits.
         new Configuration().set(SourceReaderOptions.ELEMENT_QUEUE_CAPACITY, 1),
@@ -46,6 +53,19 @@ final class LaneReader
     long millis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - splitStartNanos);
     finished.values().forEach(split -> counters.add(split.lane().table(), Count.MILLIS, millis));
     requestIfIdle();
+  }
+
+  @Override
+  public void handleSourceEvents(SourceEvent event) {
+    if (event instanceof Pacer.Sharers sharers) {
+      fetcher.pacer().share(sharers);
+    }
+  }
+
+  /** The ledger knows which splits are open. */
+  @Override
+  public List<LaneSplit> snapshotState(long checkpoint) {
+    return List.of();
   }
 
   @Override

@@ -6,8 +6,8 @@ import java.io.Serializable;
 import java.util.Map;
 import org.apache.flink.api.connector.source.SourceSplit;
 
-/** A connector's split as Flink hands it around. It has no inner offset: it is read whole. */
-record LaneSplit(Lane lane, int stage, boolean endless, Packed<?> payload, Map<String, String> view)
+/** A connector's split as Flink hands it around. */
+record LaneSplit(Lane lane, int stage, Packed<?> payload, Map<String, String> view)
     implements SourceSplit, Serializable {
 
   @Override
@@ -16,6 +16,6 @@ record LaneSplit(Lane lane, int stage, boolean endless, Packed<?> payload, Map<S
   }
 
   LaneSplit seeing(Map<String, String> tokens) {
-    return new LaneSplit(lane, stage, endless, payload, Map.copyOf(tokens));
+    return new LaneSplit(lane, stage, payload, Map.copyOf(tokens));
   }
 }

@@ -3,64 +3,103 @@ package io.chunjun.core.flink;
 import static java.util.Objects.requireNonNull;
 
 import io.chunjun.core.connector.BatchWriter;
+import io.chunjun.core.connector.Journal;
 import io.chunjun.core.connector.RowsRefusedException;
 import io.chunjun.core.connector.TargetTable;
-import io.chunjun.core.error.JobFailedException;
 import io.chunjun.core.fit.FitPolicy;
 import io.chunjun.core.fit.Rejection;
 import io.chunjun.core.fit.RowFitter;
-import io.chunjun.core.fit.RowRejectedException;
 import io.chunjun.core.row.Event;
 import io.chunjun.core.row.Lane;
 import io.chunjun.core.row.RowBatch;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One subtask of a {@link BatchSink}.
  *
- * <p>Invariant: one split is one transaction. Only the split's end commits it, never a checkpoint
- * or the end of input, and rows count as written only after that commit.
+ * <p>Invariant: rows, their rejects and their journal entry commit together, and only at the event
+ * that ends them: never at a checkpoint or the end of input. They count only after that commit.
  */
 final class LaneWriter implements SinkWriter<Event> {
+  private static final Pattern DUPLICATE = Pattern.compile("(?i)duplicate|unique");
+
   private final List<TargetTable> targets;
   private final FitPolicy policy;
   private final BatchWriter writer;
+  private final Journal.Writer journal;
   private final TableCounters counters;
   private final Map<Integer, RowFitter> fitters = new HashMap<>();
-  private @Nullable Lane open;
-  private long sent;
-  private long skipped;
+  private @Nullable Open open;
+  private long writtenSinceCheckpoint;
+
+  /** The open transaction. */
+  private static final class Open {
+    private final Lane lane;
+    private final Journal.Transaction journal;
+    private long rows;
+    private long skipped;
+    private long dirty;
+    private long bytes;
+
+    Open(Lane lane, Journal.Transaction journal) {
+      this.lane = lane;
+      this.journal = journal;
+    }
+  }
 
   LaneWriter(
-      List<TargetTable> targets, FitPolicy policy, BatchWriter writer, TableCounters counters) {
+      List<TargetTable> targets,
+      FitPolicy policy,
+      BatchWriter writer,
+      Journal.Writer journal,
+      TableCounters counters) {
     this.targets = targets;
     this.policy = policy;
     this.writer = writer;
+    this.journal = journal;
     this.counters = counters;
+    Stream.of(
+            Count.DIRTY.metric(),
+            "nullErrors",
+            "duplicateErrors",
+            "conversionErrors",
+            "otherErrors",
+            "snapshotWrite")
+        .forEach(name -> counters.add(name, 0));
   }
 
   @Override
   public void write(Event event, Context context) {
+    long start = System.nanoTime();
     if (event instanceof Event.Rows rows) {
-      write(rows);
+      write(
+          enter(rows.lane()),
+          requireNonNull(fitters.get(rows.schemaId()), "unannounced schema"),
+          rows.batch());
     } else if (event instanceof Event.Schema schema) {
       TargetTable target = targets.get(schema.table());
       fitters.put(
           schema.id(), new RowFitter(target.label(), schema.columns(), target.columns(), policy));
     } else if (event instanceof Event.SplitEnd end) {
-      commit(end.lane());
+      commit(enter(end.lane()), end);
     }
+    counters.add("writeDuration", TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start));
   }
 
   @Override
   public void flush(boolean endOfInput) {
     if (endOfInput && open != null) {
-      throw new IllegalStateException("The input ended inside split " + open);
+      throw new IllegalStateException("The input ended inside split " + open.lane);
     }
+    counters.add("snapshotWrite", writtenSinceCheckpoint);
+    writtenSinceCheckpoint = 0;
   }
 
   @Override
@@ -68,54 +107,63 @@ final class LaneWriter implements SinkWriter<Event> {
     writer.close();
   }
 
-  private void write(Event.Rows rows) {
-    enter(rows.lane());
-    int table = rows.lane().table();
-    RowFitter fitter = requireNonNull(fitters.get(rows.schemaId()), "unannounced schema");
-    try {
-      RowBatch fitted = fitter.fit(rows.batch());
-      writeOrBisect(table, fitter, fitted, 0, fitted.size());
-      sent += fitted.size();
-    } catch (RowRejectedException e) {
-      counters.add(table, Count.DIRTY, 1);
-      throw new JobFailedException(e.rejection().describe());
+  private void write(Open into, RowFitter fitter, RowBatch batch) {
+    into.rows += batch.size();
+    into.bytes += batch.byteSize();
+    RowFitter.Fitted fitted = fitter.fit(batch);
+    fitted.rejections().forEach(rejection -> reject(into, rejection, "conversionErrors"));
+    if (fitted.rows().size() > 0) {
+      writeOrBisect(into, fitted, 0, fitted.rows().size());
     }
   }
 
-  /** Halves a refused range, in order, until the row at fault stands alone. */
-  private void writeOrBisect(int table, RowFitter fitter, RowBatch batch, int from, int to)
-      throws RowRejectedException {
+  /** Halves a refused range, in order, until each row at fault stands alone. */
+  private void writeOrBisect(Open into, RowFitter.Fitted fitted, int from, int to) {
     try {
-      skipped += writer.write(table, batch, from, to);
+      into.skipped += writer.write(into.lane.table(), fitted.rows(), from, to);
     } catch (RowsRefusedException e) {
+      String cause = String.valueOf(e.getMessage());
       if (to - from == 1) {
-        List<Rejection.Cell> row = Rejection.cells(fitter.columns(), batch, from);
-        List<Rejection.Cell> offending =
-            row.stream().filter(cell -> e.columns().contains(cell.column())).toList();
-        throw new RowRejectedException(
-            new Rejection(
-                targets.get(table).label(), offending, String.valueOf(e.getMessage()), row));
+        reject(
+            into,
+            fitted.refused(from, e.columns(), cause),
+            DUPLICATE.matcher(cause).find() ? "duplicateErrors" : "otherErrors");
+      } else {
+        int middle = (from + to) >>> 1;
+        writeOrBisect(into, fitted, from, middle);
+        writeOrBisect(into, fitted, middle, to);
       }
-      int middle = (from + to) >>> 1;
-      writeOrBisect(table, fitter, batch, from, middle);
-      writeOrBisect(table, fitter, batch, middle, to);
     }
   }
 
-  private void commit(Lane lane) {
-    enter(lane);
-    writer.commit(lane);
-    counters.add(lane.table(), Count.WRITTEN, sent - skipped);
-    counters.add(lane.table(), Count.FILTERED, skipped);
+  private void reject(Open from, Rejection rejection, String metric) {
+    boolean isNull =
+        rejection.offending().size() == 1 && rejection.offending().get(0).value() == null;
+    from.dirty++;
+    counters.add(from.lane.table(), Count.DIRTY, 1);
+    counters.add(isNull ? "nullErrors" : metric, 1);
+    from.journal.reject(rejection);
+  }
+
+  private void commit(Open done, Event.SplitEnd end) {
+    long written = done.rows - done.skipped - done.dirty;
+    done.journal.commit(
+        end,
+        new Journal.Totals(written, done.skipped, done.dirty, done.bytes),
+        () -> writer.commit(done.lane));
+    counters.add(done.lane.table(), Count.WRITTEN, written);
+    counters.add(done.lane.table(), Count.FILTERED, done.skipped);
+    counters.add("byteWrite", done.bytes);
+    writtenSinceCheckpoint += written;
     open = null;
-    sent = 0;
-    skipped = 0;
   }
 
-  private void enter(Lane lane) {
-    if (open != null && !open.equals(lane)) {
-      throw new IllegalStateException("Split " + lane + " arrived inside split " + open);
+  private Open enter(Lane lane) {
+    if (open == null) {
+      open = new Open(lane, journal.begin(lane, () -> writer.ledger(lane.table())));
+    } else if (!open.lane.equals(lane)) {
+      throw new IllegalStateException("Split " + lane + " arrived inside split " + open.lane);
     }
-    open = lane;
+    return open;
   }
 }

@@ -3,23 +3,57 @@ package io.chunjun.core.flink;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.flink.metrics.Counter;
+import org.apache.flink.metrics.MeterView;
 import org.apache.flink.metrics.MetricGroup;
 
-/** One operator's Flink counters, registered as it meets each table. */
+/**
+ * One operator's Flink metrics, under ChunJun's names: in all, and for each table that it meets.
+ */
 final class TableCounters {
-  private final MetricGroup group;
+  private final MetricGroup operator;
+  private final MetricGroup output;
+  private final Map<String, Counter> totals = new HashMap<>();
   private final Map<Integer, Map<Count, Counter>> byTable = new HashMap<>();
+  private final Map<String, String> texts = new ConcurrentHashMap<>();
 
-  TableCounters(MetricGroup group) {
-    this.group = group;
+  TableCounters(MetricGroup operator) {
+    this.operator = operator;
+    this.output = operator.addGroup("chunjun", "output");
   }
 
   void add(int table, Count count, long amount) {
     byTable
         .computeIfAbsent(table, absent -> new EnumMap<>(Count.class))
         .computeIfAbsent(
-            count, absent -> group.addGroup(Count.TABLE_GROUP, "" + table).counter(count.metric()))
+            count,
+            absent -> operator.addGroup(Count.TABLE_GROUP, "" + table).counter(count.metric()))
         .inc(amount);
+    add(count.metric(), amount);
+  }
+
+  /** Adds to a total. Those of rows and bytes also have a rate. */
+  void add(String name, long amount) {
+    totals.computeIfAbsent(name, this::register).inc(amount);
+  }
+
+  void show(String gauge, String value) {
+    if (texts.put(gauge, value) == null) {
+      output.gauge(gauge, () -> texts.get(gauge));
+    }
+  }
+
+  private Counter register(String name) {
+    Counter counter = output.counter(name);
+    if (name.startsWith("num") || name.startsWith("byte")) {
+      output.meter(name + "PerSecond", new MeterView(counter));
+    } else if (name.equals(Count.DIRTY.metric())) {
+      MetricGroup dirty = operator.addGroup("DirtyData");
+      dirty.counter("count", counter);
+      // A bad row that cannot be kept fails the job, so this one stays at zero.
+      dirty.counter("collectFailedCount");
+    }
+    return counter;
   }
 }

@@ -1,13 +1,17 @@
 package io.chunjun.core.option;
 
+import static java.util.stream.Collectors.joining;
+
+import io.chunjun.core.error.Secrets;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /** The checked values of one {@link OptionSet}. It has no toString, as it can hold secrets. */
 public final class Options {
-  private record Entry(Object value, String path) {}
+  private record Entry(Option<?> option, Object value, String path) {}
 
   private final String path;
   private final Map<String, Entry> entries = new HashMap<>();
@@ -49,11 +53,40 @@ public final class Options {
     return entry == null ? pathTo(option.key()) : entry.path;
   }
 
+  /** The settings that have an effect, without secrets, in a form that layout does not change. */
+  public String canonical() {
+    return new TreeMap<>(entries)
+        .values().stream()
+            .filter(
+                entry ->
+                    entry.option.use() != Option.Use.WITHOUT_EFFECT
+                        && !entry.option.type().equals(OptionType.SECRET))
+            .map(entry -> entry.option.key() + "=" + canonical(entry.value))
+            .collect(joining(",", "{", "}"));
+  }
+
+  private static String canonical(Object value) {
+    if (value instanceof List<?> items) {
+      return items.stream().map(Options::canonical).collect(joining(",", "[", "]"));
+    }
+    if (value instanceof Map<?, ?> map) {
+      return canonical(
+          map.entrySet().stream()
+              .filter(entry -> !Secrets.isSecretName(entry.getKey().toString()))
+              .map(Object::toString)
+              .sorted()
+              .toList());
+    }
+    return value instanceof Options nested
+        ? nested.canonical()
+        : Secrets.withoutPasswords(value.toString());
+  }
+
   String pathTo(String key) {
     return path.isEmpty() ? key : path + "." + key;
   }
 
   <T> void put(Option<T> option, T value, String valuePath) {
-    entries.put(option.key(), new Entry(value, valuePath));
+    entries.put(option.key(), new Entry(option, value, valuePath));
   }
 }

@@ -3,6 +3,7 @@ package io.chunjun.core.row;
 import io.chunjun.core.catalog.Column;
 import java.io.Serializable;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What flows from a source to a sink. */
 public sealed interface Event extends Serializable {
@@ -13,6 +14,19 @@ public sealed interface Event extends Serializable {
   /** A batch of one lane. */
   record Rows(Lane lane, int schemaId, RowBatch batch) implements Event {}
 
-  /** All rows of the lane have been sent; the sink commits them together. */
-  record SplitEnd(Lane lane) implements Event {}
+  /**
+   * The sink commits the lane's rows since the last such event together.
+   *
+   * @param position where the lane goes on; null if it is complete
+   */
+  record SplitEnd(Lane lane, @Nullable Position position) implements Event {}
+
+  /**
+   * A place in a lane.
+   *
+   * @param state what the connector needs in order to go on from there
+   * @param start where the lane stood when this run took it up, for people
+   * @param shown the same for people, such as the highest cursor value
+   */
+  record Position(String state, String start, String shown) implements Serializable {}
 }

@@ -1,5 +1,6 @@
 package io.chunjun.core.row;
 
+import com.google.common.hash.Hashing;
 import io.chunjun.core.catalog.Column;
 import java.io.Serializable;
 import java.util.Arrays;
@@ -24,6 +25,8 @@ public final class RowBatch implements Serializable {
   private byte[] kinds = new byte[0];
 
   private int size;
+  private long mostRows = Long.MAX_VALUE;
+  private long mostBytes = FULL_AT_BYTES;
 
   private RowBatch(ColumnVector[] columns) {
     this.columns = columns;
@@ -54,14 +57,14 @@ public final class RowBatch implements Serializable {
     return batch;
   }
 
-  /** A copy of some of the rows, as inserts. */
+  /** A copy of some of the rows. */
   public RowBatch only(BitSet rows) {
     RowBatch copy = next();
     rows.stream().forEach(row -> copy.addRow(this, row));
     return copy;
   }
 
-  /** Adds the rows of a batch with the same columns, as inserts. */
+  /** Adds the rows of a batch with the same columns. */
   public void addAll(RowBatch other) {
     for (int row = 0; row < other.size; row++) {
       addRow(other, row);
@@ -98,8 +101,21 @@ public final class RowBatch implements Serializable {
             || kinds[row] == RowKind.UPDATE_BEFORE.toByteValue());
   }
 
+  /** Makes the batch full sooner. It always takes one row. */
+  public void limit(long rows, long bytes) {
+    mostRows = Math.max(1, rows);
+    mostBytes = Math.max(1, Math.min(bytes, FULL_AT_BYTES));
+  }
+
+  /** An empty batch of other columns that is full as soon as this one would be. */
+  public RowBatch sibling(List<Column> others) {
+    RowBatch batch = of(others);
+    batch.limit(mostRows, mostBytes);
+    return batch;
+  }
+
   public boolean isFull() {
-    return byteSize() >= FULL_AT_BYTES;
+    return size >= mostRows || byteSize() >= mostBytes;
   }
 
   public long byteSize() {
@@ -110,10 +126,28 @@ public final class RowBatch implements Serializable {
     return bytes;
   }
 
-  private void addRow(RowBatch other, int row) {
+  /** Adds a row of a batch with the same columns. */
+  public void addRow(RowBatch other, int row) {
     for (int i = 0; i < columns.length; i++) {
       columns[i].addFrom(other.columns[i], row);
     }
-    endRow();
+    if (row < other.kinds.length) {
+      endRow(RowKind.fromByteValue(other.kinds[row]));
+    } else {
+      endRow();
+    }
+  }
+
+  /** A fingerprint of some of a row's values that is the same in every version and process. */
+  public long fingerprint(int row, List<Integer> positions, Bytes scratch) {
+    scratch.clear();
+    for (int position : positions) {
+      int start = scratch.size();
+      if (!columns[position].isNull(row)) {
+        ValueText.write(columns[position], row, scratch);
+      }
+      scratch.addInt(columns[position].isNull(row) ? -1 : scratch.size() - start);
+    }
+    return Hashing.farmHashFingerprint64().hashBytes(scratch.array(), 0, scratch.size()).asLong();
   }
 }

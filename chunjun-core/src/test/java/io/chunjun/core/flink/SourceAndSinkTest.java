@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.chunjun.core.catalog.Column;
 import io.chunjun.core.connector.BatchWriter;
+import io.chunjun.core.connector.Journal;
+import io.chunjun.core.connector.RateLimit;
 import io.chunjun.core.connector.ReadOrder;
+import io.chunjun.core.connector.ReadTask;
 import io.chunjun.core.connector.ReaderFactory;
 import io.chunjun.core.connector.RowsRefusedException;
 import io.chunjun.core.connector.SourceTable;
-import io.chunjun.core.connector.Split;
 import io.chunjun.core.connector.SplitReader;
 import io.chunjun.core.connector.TargetTable;
 import io.chunjun.core.fit.FitPolicy;
@@ -24,6 +26,7 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.runtime.testutils.MiniClusterResourceConfiguration;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -57,7 +60,7 @@ class SourceAndSinkTest {
   @Test
   void aSplitIsOneTransactionAndAStageWaitsForTheOneBefore() throws Exception {
     environment.enableCheckpointing(10);
-    source(List.of(new ReadOrder(1, false), ReadOrder.ANY), 6).sinkTo(sink(2, -1));
+    source(List.of(new ReadOrder(1, false, false), ReadOrder.ANY), 6).sinkTo(sink(2, -1));
     environment.execute();
 
     assertThat(HISTORY)
@@ -89,25 +92,30 @@ class SourceAndSinkTest {
   }
 
   private DataStream<Event> source(List<ReadOrder> orders, int splitsPerTable) {
-    List<Split<Lane>> splits = new ArrayList<>();
+    List<ReadTask.Assignment> lanes = new ArrayList<>();
     for (int table = 0; table < orders.size(); table++) {
       for (int split = 0; split < splitsPerTable; split++) {
-        splits.add(Split.of(table, new Lane(table, split)));
+        lanes.add(new ReadTask.Assignment(new Lane(table, split), "", null));
       }
     }
     return environment.fromSource(
-        SplitSource.of(tables(orders.size()), orders, splits, new Counting()),
+        SplitSource.of(
+            tables(orders.size()),
+            new ReadTask("run", orders, lanes, RateLimit.NONE, false),
+            ReadTask.Assignment::lane,
+            new Counting()),
         WatermarkStrategy.noWatermarks(),
         "read",
         new EventType());
   }
 
-  private static BatchSink sink(int tables, long unlucky) {
+  private static Sink<Event> sink(int tables, long unlucky) {
     List<TargetTable> targets =
         tables(tables).stream()
             .map(table -> new TargetTable(table.label(), COLUMNS, ReadOrder.ANY))
             .toList();
-    return BatchSink.of(tables(tables), targets, FitPolicy.EXACT, () -> new Summing(unlucky));
+    return BatchSink.of(tables(tables), targets, FitPolicy.EXACT, () -> new Summing(unlucky))
+        .apply(Journal.NONE);
   }
 
   private static List<SourceTable> tables(int count) {

@@ -2,20 +2,24 @@ package io.chunjun.examples.pitfalls;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.chunjun.clients.cluster.Submission;
 import io.chunjun.clients.cluster.Tally;
 import io.chunjun.clients.job.Job;
 import io.chunjun.clients.job.JobFile;
 import io.chunjun.connector.kit.TestDatabase;
 import io.chunjun.core.catalog.Column;
 import io.chunjun.core.connector.JobContext;
+import io.chunjun.core.connector.Journal;
+import io.chunjun.core.connector.RateLimit;
 import io.chunjun.core.connector.ReadOrder;
+import io.chunjun.core.connector.ReadTask;
 import io.chunjun.core.connector.ReaderFactory;
 import io.chunjun.core.connector.SinkSide;
 import io.chunjun.core.connector.SourceTable;
-import io.chunjun.core.connector.Split;
 import io.chunjun.core.connector.SplitReader;
 import io.chunjun.core.flink.SplitSource;
 import io.chunjun.core.plugin.Connectors;
+import io.chunjun.core.row.Lane;
 import io.chunjun.core.row.RowBatch;
 import io.chunjun.core.type.Kind;
 import io.chunjun.core.type.ValueType;
@@ -103,13 +107,22 @@ class ChangeOrderTest {
     try (SinkSide sink =
         side.connector()
             .openSink(side.options(), new JobContext(1, null, note -> {}, omission -> {}))) {
+      ReadTask task =
+          new ReadTask(
+              "",
+              List.of(ReadOrder.ANY),
+              List.of(new ReadTask.Assignment(new Lane(0, 0), "", null)),
+              RateLimit.NONE,
+              false);
       Cli.CLUSTER.run(
-          "script",
-          SplitSource.of(tables, List.of(ReadOrder.ANY), List.of(Split.of(0, 0)), script),
-          sink.plan(tables).sink(),
-          1,
+          new Submission(
+              "script",
+              SplitSource.of(tables, task, lane -> 0, script),
+              sink.plan(tables).sink().apply(Journal.NONE),
+              1,
+              null),
           new Tally(),
-          () -> {});
+          () -> true);
     }
   }
 }

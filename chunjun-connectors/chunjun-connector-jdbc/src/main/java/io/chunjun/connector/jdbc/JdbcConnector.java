@@ -1,6 +1,7 @@
 package io.chunjun.connector.jdbc;
 
 import io.chunjun.connector.jdbc.catalog.JdbcCatalog;
+import io.chunjun.connector.jdbc.catalog.JdbcLedger;
 import io.chunjun.connector.jdbc.catalog.Sessions;
 import io.chunjun.connector.jdbc.dialect.Dialect;
 import io.chunjun.connector.jdbc.dialect.Endpoint;
@@ -16,6 +17,7 @@ import io.chunjun.core.connector.Connector;
 import io.chunjun.core.connector.Database;
 import io.chunjun.core.connector.DatabaseAccess;
 import io.chunjun.core.connector.JobContext;
+import io.chunjun.core.connector.Ledger;
 import io.chunjun.core.connector.SinkSide;
 import io.chunjun.core.connector.SourceSide;
 import io.chunjun.core.connector.WriteMode;
@@ -123,6 +125,16 @@ public abstract class JdbcConnector implements Connector, DatabaseAccess {
     @Override
     public Catalog catalog() {
       return new JdbcCatalog(sessions, endpoint, context);
+    }
+
+    @Override
+    public String identity() {
+      return endpoint.location();
+    }
+
+    @Override
+    public Optional<Ledger> ledger() {
+      return JdbcLedger.existing(sessions.of(endpoint));
     }
 
     @Override

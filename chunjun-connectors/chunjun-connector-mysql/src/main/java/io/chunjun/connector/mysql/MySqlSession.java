@@ -191,4 +191,9 @@ final class MySqlSession extends Session {
       }
     }
   }
+
+  @Override
+  public boolean tryLock(String name) throws SQLException {
+    return texts("SELECT GET_LOCK(?, 0)", name).contains("1");
+  }
 }

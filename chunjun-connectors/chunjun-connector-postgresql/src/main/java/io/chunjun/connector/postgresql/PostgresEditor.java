@@ -132,6 +132,12 @@ final class PostgresEditor extends SchemaEditor {
   }
 
   @Override
+  public void publish(List<Table> tables, List<Table> stages) throws SQLException {
+    clear(tables);
+    refill(tables, stages, "OVERRIDING SYSTEM VALUE");
+  }
+
+  @Override
   public void addIndex(Table model, Index index) throws SQLException {
     natives.seeExtensions(model);
     boolean nameTaken = isNative(model) && !isFreeIndexName(model, index.name());

@@ -14,6 +14,7 @@ import java.sql.Types;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.jdbc.PgResultSet;
 
@@ -36,6 +37,15 @@ final class PostgresReading extends Reading {
         SELECT refobjid FROM used JOIN pg_rewrite r ON ev_class = used.oid
         JOIN pg_depend ON classid = 'pg_rewrite'::regclass AND objid = r.oid AND refclassid = 'pg_class'::regclass)
       SELECT CASE relkind WHEN 'v' THEN pg_get_viewdef(oid) ELSE relkind::text END FROM used JOIN pg_class USING (oid)
+      """;
+
+  /** A standby has no sessions that write, but its snapshots know the primary's. */
+  private static final String WRITERS =
+      """
+      SELECT backend_xid::text FROM pg_stat_activity WHERE datname = current_database() AND backend_xid IS NOT NULL
+      UNION SELECT transaction::text FROM pg_prepared_xacts WHERE database = current_database()
+      UNION SELECT txid_snapshot_xmin(s)::text FROM txid_current_snapshot() s
+            WHERE pg_is_in_recovery() AND txid_snapshot_xmin(s) < txid_snapshot_xmax(s)
       """;
 
   private final PostgresSession session;
@@ -172,5 +182,10 @@ final class PostgresReading extends Reading {
     return precision > 0 && scale >= 0 && scale <= precision
         ? TypeCatalog.numericModifier(precision, scale)
         : -1;
+  }
+
+  @Override
+  public Set<String> openTransactions() throws SQLException {
+    return Set.copyOf(session.texts(WRITERS));
   }
 }

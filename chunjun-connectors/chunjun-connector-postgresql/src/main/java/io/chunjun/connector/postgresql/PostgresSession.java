@@ -103,4 +103,13 @@ final class PostgresSession extends Session {
   boolean holds(String query, Object... parameters) throws SQLException {
     return query(query, row -> row.getBoolean(1), parameters).contains(true);
   }
+
+  /** The keep-alives let the server free the lock soon after its holder's machine dies. */
+  @Override
+  public boolean tryLock(String name) throws SQLException {
+    execute(
+        "SET tcp_keepalives_idle = 20; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count ="
+            + " 3");
+    return holds("SELECT pg_try_advisory_lock(hashtextextended(?, 0))", name);
+  }
 }

@@ -15,6 +15,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads through a forward-only result set, a few rows at a time. */
@@ -133,5 +134,11 @@ final class RdbmsReading extends Reading {
     public void close() throws SQLException {
       rows.close();
     }
+  }
+
+  /** Not every database has a SELECT without a table. */
+  @Override
+  public Optional<String> clock() {
+    return Optional.empty();
   }
 }

@@ -76,6 +76,12 @@ final class StreamSink implements SinkSide {
         targets, BatchSink.of(sources, targets, FitPolicy.EXACT, printer), Integer.MAX_VALUE);
   }
 
+  /** Each run prints to an output of its own. */
+  @Override
+  public boolean clearsTargets() {
+    return true;
+  }
+
   @Override
   public boolean printsRows() {
     return printer.prints();

@@ -3,10 +3,12 @@ package io.chunjun.connector.stream;
 import static java.util.Objects.requireNonNullElse;
 
 import io.chunjun.core.connector.JobContext;
+import io.chunjun.core.connector.RateLimit;
 import io.chunjun.core.connector.ReadOrder;
+import io.chunjun.core.connector.ReadTask;
 import io.chunjun.core.connector.SourceSide;
 import io.chunjun.core.connector.SourceTable;
-import io.chunjun.core.connector.Split;
+import io.chunjun.core.connector.SplitPlan;
 import io.chunjun.core.error.RefusedException;
 import io.chunjun.core.flink.SplitSource;
 import io.chunjun.core.option.Findings;
@@ -21,6 +23,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.LongStream;
 import org.apache.flink.api.connector.source.Source;
 import org.jspecify.annotations.Nullable;
 
@@ -94,29 +97,48 @@ final class StreamSource implements SourceSide {
   }
 
   @Override
-  public Source<Event, ?, ?> source(int parallelism, List<ReadOrder> orders) {
-    long total = total();
-    List<Split<Slice>> splits = new ArrayList<>();
-    if (total < 0) {
-      for (int i = 0; i < parallelism; i++) {
-        splits.add(new Split<>(0, true, new Slice(i, parallelism, Long.MAX_VALUE)));
-      }
-    } else {
-      long even =
-          orders.get(0).unsplit()
-              ? total
-              : Math.min(ROWS_IN_SPLIT, (total + parallelism - 1) / parallelism);
-      long size = Math.max(even, total / MOST_SPLITS);
-      for (long first = 0; first < total; first += size) {
-        splits.add(Split.of(0, new Slice(first, 1, Math.min(size, total - first))));
-      }
+  public String identity(int table) {
+    return "stream";
+  }
+
+  @Override
+  public boolean isEndless() {
+    return total() < 0;
+  }
+
+  /** A split is the number of its first row and its count of rows. */
+  @Override
+  public List<SplitPlan> plan(int parallelism, List<ReadOrder> orders) {
+    long total = isEndless() ? Long.MAX_VALUE : total();
+    boolean whole = isEndless() || orders.get(0).unsplit();
+    long size =
+        whole
+            ? total
+            : Math.max(
+                Math.min(ROWS_IN_SPLIT, (total + parallelism - 1) / parallelism),
+                total / MOST_SPLITS);
+    List<String> splits = new ArrayList<>();
+    for (long first = 0; first < total; first += Math.min(size, total - first)) {
+      splits.add(first + "+" + Math.min(size, total - first));
     }
-    double ratePerReader = (double) rate / Math.min(parallelism, splits.size());
+    return List.of(new SplitPlan(splits, true));
+  }
+
+  @Override
+  public Source<Event, ?, ?> source(ReadTask task) {
+    long rows = LongStream.of(rate, task.limit().rows()).filter(limit -> limit > 0).min().orElse(0);
+    ReadTask paced =
+        new ReadTask(
+            task.run(),
+            task.orders(),
+            task.lanes(),
+            new RateLimit(rows, task.limit().bytes()),
+            task.endless());
     return SplitSource.of(
         tables(),
-        orders,
-        splits,
-        new SliceReader.Factory(fields.stream().map(Field::generator).toList(), ratePerReader));
+        paced,
+        Slice::of,
+        new SliceReader.Factory(fields.stream().map(Field::generator).toList()));
   }
 
   private long total() {

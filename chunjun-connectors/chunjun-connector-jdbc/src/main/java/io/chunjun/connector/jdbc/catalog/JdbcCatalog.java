@@ -1,6 +1,7 @@
 package io.chunjun.connector.jdbc.catalog;
 
 import io.chunjun.connector.jdbc.dialect.Endpoint;
+import io.chunjun.connector.jdbc.dialect.Purpose;
 import io.chunjun.connector.jdbc.dialect.SchemaEditor;
 import io.chunjun.connector.jdbc.dialect.Session;
 import io.chunjun.connector.jdbc.dialect.SqlErrors;
@@ -98,6 +99,9 @@ public final class JdbcCatalog implements Catalog {
         created.add(0, name);
         editor.afterCreate(table);
       } catch (SQLException e) {
+        if (SqlErrors.isOutage(e)) {
+          throw SqlErrors.refusal("Cannot create table " + name, e);
+        }
         drop(created);
         throw new RefusedException(
             "Cannot create table "
@@ -141,6 +145,17 @@ public final class JdbcCatalog implements Catalog {
   public void clear(List<Table> tables) {
     if (!tables.isEmpty()) {
       change("empty the target's tables", editor -> editor.clear(tables));
+    }
+  }
+
+  @Override
+  public void publish(List<Table> tables, List<Table> stages) {
+    try (Session session = Session.open(sessions.dialect(), endpoint, Purpose.WRITE)) {
+      session.connection().setAutoCommit(false);
+      session.editor(context).publish(tables, stages);
+      session.connection().commit();
+    } catch (SQLException e) {
+      throw SqlErrors.failure("The old rows stay, as the new ones cannot take their place", e);
     }
   }
 

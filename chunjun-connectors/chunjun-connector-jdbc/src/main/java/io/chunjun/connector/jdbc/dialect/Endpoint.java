@@ -1,10 +1,13 @@
 package io.chunjun.connector.jdbc.dialect;
 
+import static java.util.stream.Collectors.joining;
+
 import io.chunjun.core.error.Secrets;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +39,16 @@ public record Endpoint(
       all.setProperty("password", password);
     }
     return all;
+  }
+
+  /** The URL with only those parameters that choose a database or schema, and no password. */
+  public String location() {
+    return Stream.of(Secrets.withoutPasswords(url).split("[?;&]"))
+        .filter(
+            part ->
+                part.startsWith("jdbc:")
+                    || part.matches("(?i)\\w*(schema|database|service)\\w*=.*"))
+        .collect(joining("&"));
   }
 
   /** The URL without its parameters, for messages. */

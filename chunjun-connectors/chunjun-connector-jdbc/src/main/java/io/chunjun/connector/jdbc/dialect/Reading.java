@@ -8,6 +8,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** How a database gives up its rows. The defaults use a plain JDBC result set. */
@@ -70,6 +71,16 @@ public abstract class Reading {
    */
   public String exportSnapshot(List<String> fromItems) throws SQLException {
     throw new UnsupportedOperationException("no shared snapshots");
+  }
+
+  /** The time of day on the database's clock, in the session's zone, as text. */
+  public Optional<String> clock() throws SQLException {
+    return Optional.of(session.texts("SELECT CURRENT_TIMESTAMP").get(0));
+  }
+
+  /** The transactions that are writing right now, if the database shows them. */
+  public Set<String> openTransactions() throws SQLException {
+    return Set.of();
   }
 
   /** Called once before this connection reads splits, with the snapshot's token if there is one. */

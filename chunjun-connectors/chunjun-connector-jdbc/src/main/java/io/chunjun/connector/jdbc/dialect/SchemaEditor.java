@@ -107,6 +107,39 @@ public abstract class SchemaEditor {
     }
   }
 
+  /** Runs inside a transaction, on a connection for writing. */
+  public void publish(List<Table> tables, List<Table> stages) throws SQLException {
+    for (int i = tables.size() - 1; i >= 0; i--) {
+      session.execute("DELETE FROM " + name(tables.get(i)));
+    }
+    refill(tables, stages, "");
+  }
+
+  protected final void refill(List<Table> tables, List<Table> stages, String clause)
+      throws SQLException {
+    for (int i = 0; i < tables.size(); i++) {
+      Table table = tables.get(i);
+      String columns =
+          session
+              .syntax()
+              .quoteAll(
+                  stages.get(i).columnNames().stream()
+                      .filter(name -> table.column(name).filter(Column::isGenerated).isEmpty())
+                      .toList());
+      session.execute(
+          "INSERT INTO "
+              + name(table)
+              + " ("
+              + columns
+              + ") "
+              + clause
+              + " SELECT "
+              + columns
+              + " FROM "
+              + name(stages.get(i)));
+    }
+  }
+
   public void addIndex(Table model, Index index) throws SQLException {
     String nativeSql = index.nativeSql();
     if (isNative(model) && nativeSql != null) {

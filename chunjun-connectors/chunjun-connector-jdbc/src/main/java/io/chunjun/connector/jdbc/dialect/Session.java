@@ -51,7 +51,8 @@ public abstract class Session implements AutoCloseable {
     try {
       return open(dialect, endpoint, purpose);
     } catch (SQLException e) {
-      throw new RefusedException(SqlErrors.cannotConnect(endpoint, e), e);
+      throw new RefusedException(
+          SqlErrors.cannotConnect(endpoint, e), SqlErrors.failure("Connecting", e));
     }
   }
 
@@ -130,6 +131,11 @@ public abstract class Session implements AutoCloseable {
     Statement statement = connection.createStatement();
     statement.setEscapeProcessing(false);
     return statement;
+  }
+
+  /** Takes a named lock for the life of this connection. Without such locks, it always succeeds. */
+  public boolean tryLock(String name) throws SQLException {
+    return true;
   }
 
   /** Breaks the connection off at once, even in the middle of another thread's read. */

@@ -3,17 +3,31 @@ package io.chunjun.connector.jdbc.dialect;
 import static java.util.Objects.requireNonNullElse;
 
 import io.chunjun.core.error.JobFailedException;
+import io.chunjun.core.error.OutageException;
 import io.chunjun.core.error.RefusedException;
 import io.chunjun.core.error.Secrets;
 import java.net.UnknownHostException;
 import java.sql.BatchUpdateException;
 import java.sql.SQLException;
+import java.sql.SQLRecoverableException;
 import java.util.regex.Pattern;
 
 /** Turns a driver's exception into words for the user. */
 public final class SqlErrors {
   private static final Pattern NOISE =
       Pattern.compile("^(ERROR: |FATAL: |\\(conn=\\d+\\) )+|\\s+Position: \\d+");
+
+  /**
+   * Lost connections, deadlocks, servers that stop or start, too many connections, lock time-outs.
+   */
+  private static final Pattern PASSING_STATES =
+      Pattern.compile("08.*|40.*|57P0.|53300|55P03|70100");
+
+  /** For drivers that give these no state. */
+  private static final Pattern PASSING_WORDS =
+      Pattern.compile(
+          "(?i)lock wait timeout|database is locked|connection (is|has been|was) (closed|killed)");
+
   private static final int LONGEST = 600;
 
   private SqlErrors() {}
@@ -59,10 +73,18 @@ public final class SqlErrors {
   }
 
   public static RefusedException refusal(String what, SQLException e) {
-    return new RefusedException(what + ": " + message(e) + ".", e);
+    return new RefusedException(what + ": " + message(e) + ".", failure(what, e));
   }
 
   public static JobFailedException failure(String what, SQLException e) {
-    return new JobFailedException(what + ": " + message(e) + ".", e);
+    String text = what + ": " + message(e) + ".";
+    return isOutage(e) ? new OutageException(text, e) : new JobFailedException(text, e);
+  }
+
+  /** Whether trying again later may work. */
+  public static boolean isOutage(SQLException e) {
+    return root(e) instanceof SQLRecoverableException
+        || PASSING_STATES.matcher(state(e)).matches()
+        || PASSING_WORDS.matcher(message(e)).find();
   }
 }

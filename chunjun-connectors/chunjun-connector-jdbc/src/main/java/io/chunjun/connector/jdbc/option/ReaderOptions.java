@@ -14,8 +14,6 @@ import java.util.stream.Stream;
 public final class ReaderOptions {
   private static final OptionType<List<String>> TEXTS = OptionType.listOf(OptionType.TEXT);
   private static final OptionType<Long> COUNT = OptionType.wholeNumber(1, Long.MAX_VALUE);
-  private static final String NOT_INCREMENTAL =
-      "This version reads whole tables only; narrow the rows with where instead.";
 
   /** How a key cuts a table. */
   public enum SplitStrategy {
@@ -85,22 +83,7 @@ public final class ReaderOptions {
                   "mandatoryEncoding",
                   OptionType.TEXT,
                   "Decodes text in another encoding than the column's.")
-              .unsupported("Convert the column with an SQL expression in column."),
-          Option.of("increColumn", OptionType.TEXT, "The cursor of an incremental read.")
-              .unsupported(NOT_INCREMENTAL),
-          Option.of("startLocation", OptionType.TEXT, "Where an incremental read starts.")
-              .unsupported(NOT_INCREMENTAL),
-          Option.of("useMaxFunc", OptionType.BOOLEAN, "Bounds an incremental read.")
-              .withDefault(false)
-              .unsupported(NOT_INCREMENTAL),
-          Option.of("polling", OptionType.BOOLEAN, "Reads new rows without end.")
-              .withDefault(false)
-              .unsupported(NOT_INCREMENTAL),
-          Option.of("pollingFromMax", OptionType.BOOLEAN, "Polls from the newest row.")
-              .withDefault(false)
-              .unsupported(NOT_INCREMENTAL),
-          Option.of("pollingInterval", COUNT, "Milliseconds between polls.")
-              .withoutEffect("The job does not poll."));
+              .unsupported("Convert the column with an SQL expression in column."));
 
   private ReaderOptions() {}
 
@@ -120,6 +103,7 @@ public final class ReaderOptions {
             SPLIT_FACTOR,
             SPLITS_PER_TABLE,
             PRE_SQL)
+        .and(CursorOptions.ALL)
         .and(FOR_SYNC)
         .and(OF_OTHER_TOOLS)
         .with(
@@ -136,6 +120,7 @@ public final class ReaderOptions {
     List<Options> connections = job.list(CONNECTION);
     ConnectionOptions.check(dialect, job, connections, findings);
     ColumnOptions.check(job.list(ColumnOptions.READ), findings);
+    CursorOptions.check(job, findings);
     if (connections.isEmpty()) {
       findings.problem(job.path(CONNECTION), "is empty. Give a jdbcUrl and a table.");
     }

@@ -98,6 +98,13 @@ public final class WriterOptions {
               "The database's bulk path, or INSERT statements.")
           .withDefault(InsertPath.COPY);
 
+  public static final Option<Semantic> SEMANTIC =
+      Option.of(
+              "semantic",
+              OptionType.choice(Semantic.class),
+              "With exactly-once, a target that cannot keep the ledger is refused.")
+          .withDefault(Semantic.AT_LEAST_ONCE);
+
   /** The same key as the declaration in {@link #of}, for reading values. */
   public static final Option<List<Options>> CONNECTION = connection("");
 
@@ -115,11 +122,7 @@ public final class WriterOptions {
               .withoutEffect(BY_BYTES),
           Option.of("fieldDelim", OptionType.TEXT, "COPY's delimiter.").withoutEffect(ESCAPED),
           Option.of("nullDelim", OptionType.TEXT, "COPY's NULL marker.").withoutEffect(ESCAPED),
-          Option.of("semantic", OptionType.choice(Semantic.class), "The guarantee after a crash.")
-              .withDefault(Semantic.AT_LEAST_ONCE)
-              .unsupported(
-                  "This version takes no checkpoints; use upsert so that a second run does no"
-                      + " harm."),
+          SEMANTIC,
           Option.of("executeDdlAble", OptionType.BOOLEAN, "Applies a log's schema changes.")
               .withDefault(false)
               .unsupported("This version reads no logs; remove it."));

@@ -52,7 +52,7 @@ final class JdbcReader implements SplitReader<JdbcReader.Query> {
     Running split = requireNonNull(running);
     Shape shape = job.shapes().get(split.table);
     try {
-      RowBatch fetched = shape.isPlain() ? batch : RowBatch.of(shape.fetched());
+      RowBatch fetched = shape.isPlain() ? batch : batch.sibling(shape.fetched());
       boolean more = split.cursor.fill(fetched);
       if (!shape.isPlain()) {
         shape.apply(fetched, batch);

@@ -6,13 +6,15 @@ import io.chunjun.connector.jdbc.dialect.Purpose;
 import io.chunjun.connector.jdbc.dialect.Session;
 import io.chunjun.connector.jdbc.dialect.SqlErrors;
 import io.chunjun.connector.jdbc.option.ConnectionOptions;
+import io.chunjun.connector.jdbc.option.CursorOptions;
 import io.chunjun.connector.jdbc.option.ReaderOptions;
 import io.chunjun.core.catalog.Table;
 import io.chunjun.core.connector.JobContext;
 import io.chunjun.core.connector.ReadOrder;
+import io.chunjun.core.connector.ReadTask;
 import io.chunjun.core.connector.SourceSide;
 import io.chunjun.core.connector.SourceTable;
-import io.chunjun.core.connector.Split;
+import io.chunjun.core.connector.SplitPlan;
 import io.chunjun.core.flink.SplitSource;
 import io.chunjun.core.option.Options;
 import io.chunjun.core.row.Event;
@@ -21,6 +23,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.flink.api.connector.source.Source;
 
 /** The reading half of a JDBC job. */
@@ -31,12 +36,29 @@ public final class JdbcSource implements SourceSide {
   private final JobContext context;
   private final List<SourceTable> tables;
 
+  /** One for each scan of an incremental job; otherwise none. */
+  private final List<CursorScan> cursors;
+
   private JdbcSource(Sessions sessions, List<Scan> scans, Options options, JobContext context) {
     this.sessions = sessions;
     this.scans = scans;
     this.options = options;
     this.context = context;
-    this.tables = new ArrayList<>(scans.stream().map(Scan::asSource).toList());
+    this.cursors =
+        options.isSet(CursorOptions.COLUMN)
+            ? scans.stream()
+                .map(scan -> CursorScan.of(sessions.of(scan.endpoint()), scan, options, context))
+                .toList()
+            : List.of();
+    this.tables =
+        new ArrayList<>(
+            scans.stream()
+                .map(
+                    scan ->
+                        cursors.isEmpty()
+                            ? scan.asSource()
+                            : new SourceTable(scan.label(), scan.shape().columns(), -1))
+                .toList());
   }
 
   /** What a job file's reader names. */
@@ -67,34 +89,56 @@ public final class JdbcSource implements SourceSide {
   }
 
   @Override
-  public Source<Event, ?, ?> source(int parallelism, List<ReadOrder> orders) {
-    List<Endpoint> endpoints = scans.stream().map(Scan::endpoint).distinct().toList();
-    endpoints.forEach(this::runPreSql);
-    List<Split<JdbcReader.Query>> splits = new ArrayList<>();
-    int[] splitsAt = new int[endpoints.size()];
-    for (int table = 0; table < scans.size(); table++) {
-      Scan scan = scans.get(table);
-      int endpoint = endpoints.indexOf(scan.endpoint());
-      for (String sql : queries(table, parallelism, orders.get(table))) {
-        splits.add(Split.of(table, new JdbcReader.Query(table, endpoint, sql)));
-        splitsAt[endpoint]++;
+  public String identity(int table) {
+    return scans.get(table).endpoint().location() + " " + scans.get(table).label();
+  }
+
+  @Override
+  public Optional<Following> following() {
+    String selection =
+        options.find(ReaderOptions.WHERE).orElse("")
+            + options.find(ReaderOptions.CUSTOM_SQL).orElse("");
+    return cursors.stream()
+        .findFirst()
+        .map(cursor -> new Following(cursor.column().name(), selection.strip()));
+  }
+
+  @Override
+  public boolean isEndless() {
+    return !cursors.isEmpty() && options.get(CursorOptions.POLLING);
+  }
+
+  @Override
+  public List<SplitPlan> plan(int parallelism, List<ReadOrder> orders) {
+    endpoints().forEach(this::runPreSql);
+    return IntStream.range(0, scans.size())
+        .mapToObj(
+            table ->
+                cursors.isEmpty() && !orders.get(table).unsplit()
+                    ? split(table, parallelism)
+                    : SplitPlan.WHOLE)
+        .toList();
+  }
+
+  @Override
+  public Source<Event, ?, ?> source(ReadTask task) {
+    try (sessions) {
+      if (!cursors.isEmpty()) {
+        return SplitSource.of(
+            tables(),
+            task,
+            lane -> cursorLane(lane, task),
+            new CursorReader.Factory(sessions.dialect()));
       }
+      List<Endpoint> endpoints = endpoints();
+      List<String> labels = scans.stream().map(Scan::label).toList();
+      List<Shape> shapes = scans.stream().map(Scan::shape).toList();
+      return SplitSource.of(
+          tables(),
+          task,
+          lane -> query(lane, endpoints),
+          new JdbcReaders(sessions.dialect(), endpoints, sharing(task, endpoints), labels, shapes));
     }
-    Map<Integer, List<String>> sharing = new HashMap<>();
-    for (Scan scan : scans) {
-      int endpoint = endpoints.indexOf(scan.endpoint());
-      if (splitsAt[endpoint] > 1 && sessions.of(scan.endpoint()).reading().sharesSnapshots()) {
-        sharing.computeIfAbsent(endpoint, absent -> new ArrayList<>()).add(scan.fromItem());
-      }
-    }
-    sessions.close();
-    List<String> labels = scans.stream().map(Scan::label).toList();
-    List<Shape> shapes = scans.stream().map(Scan::shape).toList();
-    return SplitSource.of(
-        tables(),
-        orders,
-        splits,
-        new JdbcReaders(sessions.dialect(), endpoints, sharing, labels, shapes));
   }
 
   @Override
@@ -102,21 +146,56 @@ public final class JdbcSource implements SourceSide {
     sessions.close();
   }
 
-  private List<String> queries(int table, int parallelism, ReadOrder order) {
+  private SplitPlan split(int table, int parallelism) {
     Scan scan = scans.get(table);
     Splitter splitter = new Splitter(sessions.of(scan.endpoint()), scan, options, context);
     try {
-      List<String> conditions = order.unsplit() ? List.of() : splitter.conditions(parallelism);
+      List<String> conditions = splitter.conditions(parallelism);
       if (splitter.knownRows() >= 0) {
         tables.set(
             table, new SourceTable(scan.label(), scan.shape().columns(), splitter.knownRows()));
       }
-      return conditions.isEmpty()
-          ? List.of(scan.query(null))
-          : conditions.stream().map(scan::query).toList();
+      return conditions.size() < 2
+          ? SplitPlan.WHOLE
+          : new SplitPlan(conditions, splitter.isStable());
     } catch (SQLException e) {
       throw SqlErrors.refusal("Cannot split " + scan.label(), e);
     }
+  }
+
+  private JdbcReader.Query query(ReadTask.Assignment lane, List<Endpoint> endpoints) {
+    Scan scan = scans.get(lane.lane().table());
+    return new JdbcReader.Query(
+        lane.lane().table(),
+        endpoints.indexOf(scan.endpoint()),
+        scan.query(lane.split().isEmpty() ? null : lane.split()));
+  }
+
+  private CursorReader.Start cursorLane(ReadTask.Assignment lane, ReadTask task) {
+    int table = lane.lane().table();
+    return new CursorReader.Start(
+        cursors.get(table), task.orders().get(table).overwrites(), lane.position());
+  }
+
+  /** The FROM items of each endpoint that has several splits to read in one snapshot. */
+  private Map<Integer, List<String>> sharing(ReadTask task, List<Endpoint> endpoints) {
+    Map<Integer, List<String>> sharing = new HashMap<>();
+    task.lanes().stream()
+        .map(lane -> scans.get(lane.lane().table()))
+        .collect(Collectors.groupingBy(Scan::endpoint))
+        .forEach(
+            (endpoint, read) -> {
+              if (read.size() > 1 && sessions.of(endpoint).reading().sharesSnapshots()) {
+                sharing.put(
+                    endpoints.indexOf(endpoint),
+                    read.stream().map(Scan::fromItem).distinct().toList());
+              }
+            });
+    return sharing;
+  }
+
+  private List<Endpoint> endpoints() {
+    return scans.stream().map(Scan::endpoint).distinct().toList();
   }
 
   private void runPreSql(Endpoint endpoint) {

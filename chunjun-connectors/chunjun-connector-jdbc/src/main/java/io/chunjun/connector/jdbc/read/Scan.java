@@ -6,6 +6,7 @@ import io.chunjun.connector.jdbc.dialect.Endpoint;
 import io.chunjun.core.catalog.Column;
 import io.chunjun.core.catalog.Table;
 import io.chunjun.core.connector.SourceTable;
+import java.io.Serializable;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -30,7 +31,8 @@ record Scan(
     Shape shape,
     @Nullable String filter,
     @Nullable String order,
-    boolean repeatable) {
+    boolean repeatable)
+    implements Serializable {
 
   static final String NO_ROWS = "1 = 0";
 

@@ -97,7 +97,7 @@ record Shape(List<Column> fetched, List<Output> outputs) implements Serializable
   }
 
   boolean isPlain() {
-    return outputs.stream().allMatch(Plain.class::isInstance);
+    return outputs.size() == fetched.size() && outputs.stream().allMatch(Plain.class::isInstance);
   }
 
   /** Adds the fetched rows to an empty batch of the output columns. */

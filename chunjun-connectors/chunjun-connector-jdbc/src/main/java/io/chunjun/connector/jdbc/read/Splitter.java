@@ -99,6 +99,15 @@ final class Splitter {
     return ranges.between(even.isPresent() ? even.get() : boundaries.walked(size));
   }
 
+  /** Whether a row stays in its split from one snapshot to the next. */
+  boolean isStable() {
+    List<Column> key = key();
+    return !key.isEmpty()
+        && uniqueKeys().stream()
+            .anyMatch(
+                unique -> unique.size() >= key.size() && unique.subList(0, key.size()).equals(key));
+  }
+
   /** The rows that planning counted or estimated; negative if it had no need to. */
   long knownRows() {
     return knownRows;

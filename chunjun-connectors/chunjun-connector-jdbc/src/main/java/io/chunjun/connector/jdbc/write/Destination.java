@@ -67,6 +67,21 @@ record Destination(Endpoint endpoint, List<Column> listed, WriteTarget target)
         new WriteTarget(table, written, key, mode, keepOnNull, bulk, options.get(FitPolicy.ROUND)));
   }
 
+  /** The same table, where a row that is there already is updated. */
+  Destination upserting() {
+    return new Destination(
+        endpoint,
+        listed,
+        new WriteTarget(
+            target.table(),
+            target.columns(),
+            target.key(),
+            WriteMode.UPSERT,
+            false,
+            target.bulk(),
+            target.rounds()));
+  }
+
   String label() {
     return target.table().name().toString();
   }

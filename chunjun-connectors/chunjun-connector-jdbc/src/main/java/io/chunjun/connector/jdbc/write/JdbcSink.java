@@ -4,7 +4,6 @@ import io.chunjun.connector.jdbc.catalog.Sessions;
 import io.chunjun.connector.jdbc.catalog.TableFinder;
 import io.chunjun.connector.jdbc.dialect.Endpoint;
 import io.chunjun.connector.jdbc.dialect.Session;
-import io.chunjun.connector.jdbc.dialect.SqlErrors;
 import io.chunjun.connector.jdbc.option.ColumnOptions;
 import io.chunjun.connector.jdbc.option.ConnectionOptions;
 import io.chunjun.connector.jdbc.option.TablePatterns;
@@ -13,8 +12,10 @@ import io.chunjun.core.catalog.Column;
 import io.chunjun.core.catalog.LoadOrder;
 import io.chunjun.core.catalog.Table;
 import io.chunjun.core.connector.JobContext;
+import io.chunjun.core.connector.ReadOrder;
 import io.chunjun.core.connector.SinkSide;
 import io.chunjun.core.connector.SourceTable;
+import io.chunjun.core.connector.TargetState;
 import io.chunjun.core.connector.TargetTable;
 import io.chunjun.core.connector.WriteMode;
 import io.chunjun.core.error.RefusedException;
@@ -22,26 +23,20 @@ import io.chunjun.core.fit.FitPolicy;
 import io.chunjun.core.flink.BatchSink;
 import io.chunjun.core.option.Option;
 import io.chunjun.core.option.Options;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** The writing half of a JDBC job. */
 public final class JdbcSink implements SinkSide {
-  private static final Pattern TABLE_MARK = Pattern.compile("([`\"]?)@table\\b\\1");
-
   private final Sessions sessions;
   private final Options options;
   private final JobContext context;
   private final Function<List<SourceTable>, List<Destination>> pairing;
+  private final JdbcTargets state;
   private List<Destination> destinations = List.of();
 
   private JdbcSink(
@@ -53,6 +48,7 @@ public final class JdbcSink implements SinkSide {
     this.options = options;
     this.context = context;
     this.pairing = pairing;
+    this.state = new JdbcTargets(sessions.dialect(), options, context);
   }
 
   /** What a job file's writer names. Columns pair up by position. */
@@ -88,7 +84,7 @@ public final class JdbcSink implements SinkSide {
 
   @Override
   public Plan plan(List<SourceTable> sources) {
-    destinations = pairing.apply(sources);
+    destinations = state.adopt(pairing.apply(sources));
     noteComputedColumns(sources);
     List<Table> tables = destinations.stream().map(each -> each.target().table()).toList();
     boolean ordered =
@@ -96,9 +92,7 @@ public final class JdbcSink implements SinkSide {
     LoadOrder order = new LoadOrder(ordered ? tables : List.of());
     List<TargetTable> targets =
         destinations.stream()
-            .map(
-                each ->
-                    new TargetTable(each.label(), each.listed(), order.of(each.target().table())))
+            .map(each -> new TargetTable(each.label(), each.listed(), orderOf(each, order)))
             .toList();
     FitPolicy policy = FitPolicy.from(options, context.zone());
     JdbcWriters writers = new JdbcWriters(sessions.dialect(), destinations);
@@ -108,19 +102,40 @@ public final class JdbcSink implements SinkSide {
   }
 
   @Override
-  public boolean prepare() {
-    runScripts(WriterOptions.PRE_SQL);
-    return options.isSet(WriterOptions.PRE_SQL);
+  public List<Script> before() {
+    return scripts(WriterOptions.PRE_SQL).bound();
   }
 
   @Override
-  public void finish() {
-    runScripts(WriterOptions.POST_SQL);
+  public List<Script> after() {
+    return scripts(WriterOptions.POST_SQL).bound();
+  }
+
+  @Override
+  public boolean clearsTargets() {
+    return scripts(WriterOptions.PRE_SQL).clearEveryTable();
+  }
+
+  @Override
+  public Optional<TargetState> state() {
+    return Optional.of(state);
   }
 
   @Override
   public void close() {
     sessions.close();
+    state.close();
+  }
+
+  private Scripts scripts(Option<List<String>> option) {
+    return new Scripts(sessions, destinations, options.list(option), options.path(option));
+  }
+
+  private static ReadOrder orderOf(Destination destination, LoadOrder tables) {
+    ReadOrder order = tables.of(destination.target().table());
+    WriteMode mode = destination.target().mode();
+    return new ReadOrder(
+        order.stage(), order.unsplit(), mode == WriteMode.UPSERT || mode == WriteMode.REPLACE);
   }
 
   private void noteComputedColumns(List<SourceTable> sources) {
@@ -137,25 +152,6 @@ public final class JdbcSink implements SinkSide {
                   + " computes it.");
         }
       }
-    }
-  }
-
-  /** A script runs once for each database or, if it says {@code @table}, for each table. */
-  private void runScripts(Option<List<String>> option) {
-    try (sessions) {
-      for (String script : options.list(option)) {
-        Set<Map.Entry<Endpoint, String>> done = new HashSet<>();
-        for (Destination destination : destinations) {
-          Session session = sessions.of(destination.endpoint());
-          String table = session.syntax().quote(destination.target().table().name());
-          String sql = TABLE_MARK.matcher(script).replaceAll(Matcher.quoteReplacement(table));
-          if (done.add(Map.entry(destination.endpoint(), sql))) {
-            session.runScript(sql);
-          }
-        }
-      }
-    } catch (SQLException e) {
-      throw SqlErrors.failure(options.path(option) + " failed", e);
     }
   }
 

@@ -2,11 +2,13 @@ package io.chunjun.connector.jdbc.write;
 
 import static java.util.Objects.requireNonNull;
 
+import io.chunjun.connector.jdbc.catalog.JdbcLedger;
 import io.chunjun.connector.jdbc.dialect.Dialect;
 import io.chunjun.connector.jdbc.dialect.Purpose;
 import io.chunjun.connector.jdbc.dialect.Session;
 import io.chunjun.connector.jdbc.dialect.SqlErrors;
 import io.chunjun.core.connector.BatchWriter;
+import io.chunjun.core.connector.Ledger;
 import io.chunjun.core.connector.RowsRefusedException;
 import io.chunjun.core.row.Lane;
 import io.chunjun.core.row.RowBatch;
@@ -40,12 +42,22 @@ final class JdbcWriter implements BatchWriter {
   public int write(int table, RowBatch batch, int from, int to) throws RowsRefusedException {
     Destination destination = destinations.get(table);
     try {
-      TableWriter writer = writerFor(table, destination);
-      if (!inTransaction) {
-        requireNonNull(session).writing().begin();
-        inTransaction = true;
+      Session open = begun(destination);
+      if (current == null || current.table() != table) {
+        closeTable();
+        current = new TableWriter(table, open, destination.target());
       }
-      return writer.write(batch, from, to);
+      return current.write(batch, from, to);
+    } catch (SQLException e) {
+      throw SqlErrors.failure("Writing " + destination.label() + " failed", e);
+    }
+  }
+
+  @Override
+  public Ledger ledger(int table) {
+    Destination destination = destinations.get(table);
+    try {
+      return new JdbcLedger(begun(destination));
     } catch (SQLException e) {
       throw SqlErrors.failure("Writing " + destination.label() + " failed", e);
     }
@@ -77,21 +89,22 @@ final class JdbcWriter implements BatchWriter {
     }
   }
 
-  private TableWriter writerFor(int table, Destination destination) throws SQLException {
-    if (current != null && current.table() == table) {
-      return current;
-    }
-    closeTable();
+  /** The destination's session, with a transaction open. */
+  private Session begun(Destination destination) throws SQLException {
     if (session != null && !session.endpoint().equals(destination.endpoint())) {
-      session.close();
+      closeTable();
+      requireNonNull(session).close();
       session = null;
     }
     if (session == null) {
       session = Session.open(dialect, destination.endpoint(), Purpose.WRITE);
       session.connection().setAutoCommit(false);
     }
-    current = new TableWriter(table, session, destination.target());
-    return current;
+    if (!inTransaction) {
+      session.writing().begin();
+      inTransaction = true;
+    }
+    return session;
   }
 
   private void closeTable() throws SQLException {

@@ -1,0 +1,79 @@
+package io.chunjun.clients.cli;
+
+import io.chunjun.clients.cluster.StoppedException;
+import io.chunjun.clients.job.JobFile;
+import io.chunjun.clients.run.Host;
+import io.chunjun.clients.run.OpenJob;
+import io.chunjun.clients.run.Outcome;
+import io.chunjun.clients.run.Run;
+import io.chunjun.clients.terminal.Figures;
+import io.chunjun.clients.terminal.Terminal;
+import io.chunjun.core.error.JobFailedException;
+import io.chunjun.restore.DirtyRow;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import picocli.CommandLine;
+
+@CommandLine.Command(
+    name = "dirty",
+    description = "List a job's bad rows, or write them once their cause is fixed.")
+final class DirtyCommand implements Subcommand {
+  /** What to do with the rows. */
+  enum Action {
+    LIST,
+    REPLAY
+  }
+
+  @CommandLine.Parameters(index = "0", paramLabel = "list|replay", description = "What to do.")
+  Action action = Action.LIST;
+
+  @CommandLine.Parameters(index = "1", paramLabel = "JOB", description = "The job's JSON file.")
+  Path file = Path.of("");
+
+  @CommandLine.Option(names = "--json", description = "List each row whole, as a line of JSON.")
+  boolean json;
+
+  @CommandLine.Mixin ParameterFlags parameters = new ParameterFlags();
+
+  @Override
+  public int execute(Installation installation) {
+    Host host = installation.host();
+    Run run = new Run(host);
+    try (OpenJob job = new OpenJob(JobFile.read(file, parameters.values, host.connectors()), run)) {
+      if (action == Action.LIST) {
+        list(job.book(host).dirtyRows(), host.terminal());
+        return DONE;
+      }
+      job.replay(host, run);
+    } catch (StoppedException e) {
+      throw new JobFailedException("Stopped. Replay again for the rest.", e);
+    }
+    Outcome.Counts counts = run.outcome().total();
+    String rest =
+        counts.dirty() == 0
+            ? ""
+            : " "
+                + Figures.count(counts.dirty(), "row")
+                + " still cannot be written; see \"chunjun dirty list\".";
+    host.terminal()
+        .print(
+            "Replayed " + Figures.count(counts.written() + counts.filtered(), "row") + "." + rest);
+    return counts.dirty() == 0 ? DONE : FAILED;
+  }
+
+  private void list(List<DirtyRow> rows, Terminal terminal) {
+    for (DirtyRow row : rows) {
+      terminal.print(
+          json
+              ? row.asJson().toString()
+              : row.rejection()
+                  .describe(
+                      "Table "
+                          + row.rejection().table()
+                          + ", at "
+                          + Instant.ofEpochSecond(row.at().getEpochSecond())));
+    }
+    terminal.tell(Figures.count(rows.size(), "dirty row") + ".");
+  }
+}

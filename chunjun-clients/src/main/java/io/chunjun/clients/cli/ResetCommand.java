@@ -1,0 +1,112 @@
+package io.chunjun.clients.cli;
+
+import io.chunjun.clients.job.JobFile;
+import io.chunjun.clients.run.Host;
+import io.chunjun.clients.run.OpenJob;
+import io.chunjun.clients.run.Run;
+import io.chunjun.clients.sync.DatabaseUrl;
+import io.chunjun.core.catalog.Catalog;
+import io.chunjun.core.catalog.TableName;
+import io.chunjun.core.connector.Database;
+import io.chunjun.core.connector.JobContext;
+import io.chunjun.core.error.RefusedException;
+import io.chunjun.core.option.Findings;
+import io.chunjun.restore.JobIdentity;
+import io.chunjun.restore.LocalRun;
+import io.chunjun.restore.RunBook;
+import io.chunjun.restore.RunRecord;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import picocli.CommandLine;
+
+@CommandLine.Command(
+    name = "reset",
+    description =
+        "Forget a job's or a sync's unfinished runs, positions and dirty rows. No copied row is"
+            + " touched.",
+    customSynopsis = "chunjun reset [-p NAME=VALUE]... JOB | SOURCE TARGET")
+final class ResetCommand implements Subcommand {
+  @CommandLine.Parameters(
+      paramLabel = "JOB | SOURCE TARGET",
+      arity = "1..2",
+      description = "As for run or sync.")
+  List<String> what = new ArrayList<>();
+
+  @CommandLine.Mixin ParameterFlags parameters = new ParameterFlags();
+
+  @Override
+  public int execute(Installation installation) {
+    int entries =
+        what.size() == 1 ? resetJob(installation, Path.of(what.get(0))) : resetSync(installation);
+    installation
+        .terminal()
+        .print(
+            entries == 0
+                ? "There was nothing to forget."
+                : "Forgotten. The next run starts from the beginning.");
+    return DONE;
+  }
+
+  private int resetJob(Installation installation, Path file) {
+    Host host = installation.host();
+    try (OpenJob job =
+        new OpenJob(JobFile.read(file, parameters.values, host.connectors()), new Run(host))) {
+      RunBook book = job.book(host);
+      if (!job.tryLock()) {
+        throw new RefusedException("This job is running. Stop it first.");
+      }
+      return forget(book, installation);
+    }
+  }
+
+  private int resetSync(Installation installation) {
+    DatabaseUrl from = SyncCommand.url(installation, "SOURCE", what.get(0), null, parameters);
+    DatabaseUrl to = SyncCommand.url(installation, "TARGET", what.get(1), null, parameters);
+    JobContext context = new Run(installation.host()).context(1, null);
+    try (Database source =
+            from.access()
+                .openSource(
+                    from.address(),
+                    from.access().sourceOptions().parse(Map.of(), "", new Findings()),
+                    context);
+        Database target =
+            to.access()
+                .openTarget(
+                    to.address(),
+                    to.access().targetOptions().parse(Map.of(), "", new Findings()),
+                    context)) {
+      RunBook book =
+          new RunBook(
+              JobIdentity.ofDatabases(source.identity(), target.identity(), ""),
+              target.ledger(),
+              installation.state());
+      List<TableName> stages =
+          book.unfinished(name -> true).stream()
+              .flatMap(run -> run.record().tables().stream().map(RunRecord.OfTable::target))
+              .filter(
+                  name ->
+                      name.startsWith(Catalog.OWN_TABLE_PREFIX)
+                          && target.catalog().describe(name).isPresent())
+              .distinct()
+              .map(TableName::of)
+              .toList();
+      int entries = forget(book, installation);
+      target.catalog().drop(stages);
+      return entries;
+    }
+  }
+
+  private static int forget(RunBook book, Installation installation) {
+    Set<String> keys = new HashSet<>(book.runKeys());
+    keys.add(book.job().key());
+    if (!keys.stream().allMatch(key -> LocalRun.isFree(installation.state(), key))) {
+      throw new RefusedException("This job is running. Stop it first.");
+    }
+    keys.forEach(key -> LocalRun.forget(installation.state(), key));
+    return book.reset();
+  }
+}

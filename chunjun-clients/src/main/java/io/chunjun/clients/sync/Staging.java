@@ -1,0 +1,122 @@
+package io.chunjun.clients.sync;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.hash.Hashing;
+import io.chunjun.core.catalog.Catalog;
+import io.chunjun.core.catalog.Column;
+import io.chunjun.core.catalog.ColumnDetails;
+import io.chunjun.core.catalog.Index;
+import io.chunjun.core.catalog.LoadOrder;
+import io.chunjun.core.catalog.NewTable;
+import io.chunjun.core.catalog.Table;
+import io.chunjun.core.catalog.TableName;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+
+/**
+ * For {@code --if-exists replace}: the tables that take the new rows until all of them are there,
+ * so that a failure leaves the old ones.
+ */
+final class Staging {
+  private final Catalog target;
+  private final Map<String, Table> replaced = new LinkedHashMap<>();
+
+  /** {@code isStaged} tells from a model's name whether its existing table gets a stage. */
+  Staging(SyncPlan plan, Catalog target, Predicate<String> isStaged) {
+    this.target = target;
+    plan.existing().entrySet().stream()
+        .filter(entry -> isStaged.test(entry.getKey()))
+        .forEach(entry -> replaced.put(entry.getKey(), entry.getValue()));
+  }
+
+  static String nameFor(String model) {
+    return Catalog.OWN_TABLE_PREFIX
+        + "_new_"
+        + Hashing.farmHashFingerprint64().hashString(model, UTF_8);
+  }
+
+  boolean has(String model) {
+    return replaced.containsKey(model);
+  }
+
+  /** The stage of a model's table, which is created if it is missing. */
+  Table of(Table model) {
+    String name = nameFor(model.name().name());
+    if (target.describe(name).isEmpty()) {
+      target.create(
+          List.of(
+              new NewTable(
+                  bareCopy(requireNonNull(replaced.get(model.name().name())), model, name),
+                  Map.of())));
+    }
+    return target.describe(name).orElseThrow();
+  }
+
+  /** Replaces the rows of all tables in one transaction. The stages stay as they are. */
+  void publish(UnaryOperator<Table> duringLoad) {
+    if (replaced.isEmpty()) {
+      return;
+    }
+    LoadOrder order = new LoadOrder(replaced.values().stream().map(duringLoad).toList());
+    List<Map.Entry<String, Table>> parentsFirst =
+        replaced.entrySet().stream()
+            .sorted(Comparator.comparingInt(entry -> order.of(entry.getValue()).stage()))
+            .toList();
+    target.publish(
+        parentsFirst.stream().map(Map.Entry::getValue).toList(),
+        parentsFirst.stream()
+            .map(entry -> target.describe(nameFor(entry.getKey())).orElseThrow())
+            .toList());
+  }
+
+  void drop() {
+    target.drop(
+        replaced.keySet().stream()
+            .map(Staging::nameFor)
+            .filter(name -> target.describe(name).isPresent())
+            .map(TableName::of)
+            .toList());
+  }
+
+  /** The columns that the model fills, with their types and nothing else but the primary key. */
+  private static Table bareCopy(Table table, Table model, String name) {
+    List<Column> columns =
+        model.columns().stream()
+            .flatMap(column -> table.column(column.name()).stream())
+            .map(
+                column ->
+                    new Column(
+                        column.name(),
+                        column.raw(),
+                        column.type(),
+                        column.nullable(),
+                        false,
+                        column.zone(),
+                        ColumnDetails.NONE))
+            .toList();
+    List<String> names = columns.stream().map(Column::name).toList();
+    Index key = table.primaryKey();
+    Index kept =
+        key != null && key.isPlain() && names.containsAll(key.columns())
+            ? Index.key(name + "_key", key.columns())
+            : null;
+    return new Table(
+        TableName.of(name),
+        table.engine(),
+        false,
+        columns,
+        kept,
+        List.of(),
+        List.of(),
+        List.of(),
+        null,
+        0,
+        0);
+  }
+}

@@ -1,0 +1,219 @@
+package io.chunjun.connector.jdbc.catalog;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.chunjun.connector.jdbc.dialect.Session;
+import io.chunjun.connector.jdbc.dialect.SqlErrors;
+import io.chunjun.connector.jdbc.dialect.Syntax;
+import io.chunjun.core.catalog.Catalog;
+import io.chunjun.core.catalog.Column;
+import io.chunjun.core.catalog.Index;
+import io.chunjun.core.catalog.NewTable;
+import io.chunjun.core.catalog.Table;
+import io.chunjun.core.catalog.TableName;
+import io.chunjun.core.connector.JobContext;
+import io.chunjun.core.connector.Ledger;
+import io.chunjun.core.error.JobFailedException;
+import io.chunjun.core.error.OutageException;
+import io.chunjun.core.type.Kind;
+import io.chunjun.core.type.ValueType;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** The ledger as a table, on one connection and in whatever transaction that has open. */
+public final class JdbcLedger implements Ledger {
+  public static final TableName TABLE = TableName.of(Catalog.OWN_TABLE_PREFIX + "_ledger");
+
+  private static final int LONGEST_KEY = 150;
+
+  private final Session session;
+  private final String table;
+  private final String key;
+  private final String revision;
+  private final String body;
+
+  public JdbcLedger(Session session) {
+    Syntax syntax = session.syntax();
+    this.session = session;
+    this.table = syntax.quote(TABLE);
+    this.key = syntax.quote("entry");
+    this.revision = syntax.quote("revision");
+    this.body = syntax.quote("body");
+  }
+
+  /** The database's ledger, if there is one and this user may use it. */
+  public static Optional<Ledger> existing(Session session) {
+    JdbcLedger ledger = new JdbcLedger(session);
+    try {
+      if (session.inspector().describe(TABLE).isEmpty()) {
+        return Optional.empty();
+      }
+      ledger.probe();
+      return Optional.of(ledger);
+    } catch (SQLException e) {
+      if (SqlErrors.isOutage(e)) {
+        throw SqlErrors.refusal("Cannot read " + TABLE, e);
+      }
+      return Optional.empty();
+    }
+  }
+
+  /** Creates the table if it is missing, and fails unless this user may then use it. */
+  public static void create(Session session, JobContext context) throws SQLException {
+    List<Column> columns =
+        List.of(
+            Column.of("entry", ValueType.text(LONGEST_KEY)),
+            Column.of("revision", ValueType.signed(Long.SIZE)),
+            Column.of("body", ValueType.of(Kind.TEXT)));
+    Column first = columns.get(0);
+    Column required =
+        new Column(first.name(), first.raw(), first.type(), false, true, null, first.details());
+    Table model =
+        new Table(
+            TABLE,
+            "",
+            false,
+            List.of(required, columns.get(1), columns.get(2)),
+            Index.key("entry", List.of("entry")),
+            List.of(),
+            List.of(),
+            List.of(),
+            null,
+            0,
+            0);
+    if (session.inspector().describe(TABLE).isEmpty()) {
+      try {
+        session.editor(context).create(new NewTable(model, Map.of()));
+      } catch (SQLException e) {
+        // Another job may have been quicker.
+        if (session.inspector().describe(TABLE).isEmpty()) {
+          throw e;
+        }
+      }
+    }
+    new JdbcLedger(session).probe();
+  }
+
+  @Override
+  public Map<String, Entry> read(String prefix) {
+    Map<String, Entry> entries = new TreeMap<>();
+    try {
+      session
+          .query(
+              String.format(
+                  "SELECT %s, %s, %s FROM %s WHERE %1$s LIKE ?", key, revision, body, table),
+              row ->
+                  Map.entry(
+                      row.getString(1),
+                      new Entry(row.getLong(2), requireNonNullElse(row.getString(3), ""))),
+              prefix + "%")
+          .forEach(entry -> entries.put(entry.getKey(), entry.getValue()));
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+    return entries;
+  }
+
+  @Override
+  public void swap(String name, long expected, String text) {
+    int changed;
+    try {
+      changed =
+          expected == ABSENT
+              ? insert(name, 1, text)
+              : update(
+                  String.format(
+                      "UPDATE %s SET %s = ?, %s = ? WHERE %s = ? AND %2$s = ?",
+                      table, revision, body, key),
+                  expected + 1,
+                  text,
+                  name,
+                  expected);
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+    if (changed != 1) {
+      throw new OutageException(
+          "Another writer has changed the entry " + name + " of " + TABLE + ".");
+    }
+  }
+
+  @Override
+  public int remove(String name) {
+    boolean all = name.endsWith("/");
+    try {
+      return update(
+          "DELETE FROM " + table + " WHERE " + key + (all ? " LIKE ?" : " = ?"),
+          all ? name + "%" : name);
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+  }
+
+  @Override
+  public long add(String name, long amount) {
+    try {
+      if (update(
+                  String.format("UPDATE %s SET %s = %2$s + ? WHERE %s = ?", table, revision, key),
+                  amount,
+                  name)
+              == 0
+          && insert(name, amount, "") == 0) {
+        throw new OutageException(
+            "Another writer has just made the entry " + name + " of " + TABLE + ".");
+      }
+      return session
+          .query(
+              "SELECT " + revision + " FROM " + table + " WHERE " + key + " = ?",
+              row -> row.getLong(1),
+              name)
+          .get(0);
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+  }
+
+  /** Returns 0 if the key is taken. */
+  private int insert(String name, long number, String text) throws SQLException {
+    try {
+      return update(
+          String.format("INSERT INTO %s (%s, %s, %s) VALUES (?, ?, ?)", table, key, revision, body),
+          name,
+          number,
+          text);
+    } catch (SQLException e) {
+      if (SqlErrors.state(e).startsWith("23")
+          || SqlErrors.message(e).contains("UNIQUE constraint")) {
+        return 0;
+      }
+      throw e;
+    }
+  }
+
+  /** Changes nothing, but needs every right that the ledger needs. */
+  private void probe() throws SQLException {
+    for (String statement :
+        List.of(
+            "INSERT INTO %1$s SELECT * FROM %1$s",
+            "UPDATE %1$s SET %2$s = 0", "DELETE FROM %1$s")) {
+      session.execute(String.format(statement, table, revision) + " WHERE 1 = 0");
+    }
+  }
+
+  private int update(String sql, Object... parameters) throws SQLException {
+    try (PreparedStatement statement = session.connection().prepareStatement(sql)) {
+      for (int i = 0; i < parameters.length; i++) {
+        statement.setObject(i + 1, parameters[i]);
+      }
+      return statement.executeUpdate();
+    }
+  }
+
+  private JobFailedException failure(SQLException e) {
+    return SqlErrors.failure("Cannot use " + TABLE + " in " + session.endpoint(), e);
+  }
+}

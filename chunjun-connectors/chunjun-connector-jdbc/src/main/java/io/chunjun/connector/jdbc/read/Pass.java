@@ -1,0 +1,145 @@
+package io.chunjun.connector.jdbc.read;
+
+import io.chunjun.connector.jdbc.dialect.Reading;
+import io.chunjun.core.row.Bytes;
+import io.chunjun.core.row.ColumnVector;
+import io.chunjun.core.row.RowBatch;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One query of a cursor read: for the rows without a cursor value, or for those from the floor up.
+ */
+final class Pass {
+  private final Reading reading;
+  private final CursorQueries queries;
+  private final CursorScan cursor;
+  private final List<Integer> identity;
+  private final CursorPosition from;
+  private final Set<String> writersAtStart;
+  private final @Nullable Object timeAtStart;
+  private final @Nullable Object end;
+  private final Window window;
+  private final Reading.Cursor rows;
+  private final Bytes scratch = new Bytes(1024);
+  private long uncommittedRows;
+  private long committedAtNanos = System.nanoTime();
+
+  Pass(
+      Reading reading,
+      CursorQueries queries,
+      CursorScan cursor,
+      List<Integer> identity,
+      CursorPosition from)
+      throws SQLException {
+    this.reading = reading;
+    this.queries = queries;
+    this.cursor = cursor;
+    this.identity = identity;
+    this.from = from;
+    this.timeAtStart = cursor.column().type().kind().isTemporal() ? queries.now() : null;
+    this.writersAtStart = reading.openTransactions();
+    this.window = new Window(from, System.currentTimeMillis(), writersAtStart);
+    queries.forgetSnapshot();
+    this.end = cursor.stopsBelowMax() ? queries.max().orElse(null) : null;
+    this.rows =
+        from.nullsRead()
+            ? queries.rowsFrom(from.floor() == null ? from.start() : from.floor())
+            : queries.nullRows();
+  }
+
+  /** Adds the new rows among the next fetched ones. Returns false at the end of the query. */
+  boolean fill(RowBatch batch) throws SQLException {
+    Shape shape = cursor.scan().shape();
+    RowBatch fetched = batch.sibling(shape.fetched());
+    boolean more = rows.fill(fetched);
+    BitSet fresh = new BitSet();
+    for (int row = 0; row < fetched.size(); row++) {
+      fresh.set(row, isNew(fetched, row));
+    }
+    shape.apply(fetched.only(fresh), batch);
+    uncommittedRows += batch.size();
+    return more;
+  }
+
+  long uncommittedRows() {
+    return uncommittedRows;
+  }
+
+  long uncommittedNanos() {
+    return uncommittedRows == 0 ? 0 : System.nanoTime() - committedAtNanos;
+  }
+
+  /** Nothing among the rows without a cursor value, which have no order. */
+  Optional<CursorPosition> soFar() {
+    if (!from.nullsRead()) {
+      return Optional.empty();
+    }
+    uncommittedRows = 0;
+    committedAtNanos = System.nanoTime();
+    return Optional.of(window.soFar());
+  }
+
+  CursorPosition end() throws SQLException {
+    rows.close();
+    queries.forgetSnapshot();
+    if (!from.nullsRead()) {
+      return from.afterNulls();
+    }
+    Object max = window.max();
+    if (max != null && timeAtStart == null) {
+      // A lower number was drawn before now, so it commits within the look-back from now.
+      window.add(
+          new CursorPosition.Sample(
+              max,
+              System.currentTimeMillis() + cursor.lookBack().toMillis(),
+              reading.openTransactions()));
+    } else if (max != null && timeAtStart != null) {
+      // A row dated in the future must not lift the floor above those still to come.
+      Object floor = lookedBack(CursorPosition.compare(max, timeAtStart) < 0 ? max : timeAtStart);
+      if (writersAtStart.isEmpty()) {
+        window.raiseFloor(floor);
+      } else {
+        window.add(new CursorPosition.Sample(floor, 0, writersAtStart));
+      }
+    }
+    return window.atEnd();
+  }
+
+  private boolean isNew(RowBatch fetched, int row) {
+    ColumnVector values = fetched.column(cursor.position());
+    // One database takes a zero date for NULL too, and would give it in both queries.
+    if (!from.nullsRead()) {
+      return values.isNull(row);
+    }
+    Object value = queries.valueOf(values, row);
+    return (value == null || isInRange(value))
+        && window.isNew(value, fetched.fingerprint(row, identity, scratch));
+  }
+
+  /** The query can give more than it was asked for, where a bound has no exact literal. */
+  private boolean isInRange(Object value) {
+    Object start = from.start();
+    Object floor = from.floor();
+    return (start == null
+            || CursorPosition.compare(value, start) >= (cursor.stopsBelowMax() ? 0 : 1))
+        && (floor == null || CursorPosition.compare(value, floor) >= 0)
+        && (end == null || CursorPosition.compare(value, end) < 0);
+  }
+
+  private Object lookedBack(Object time) {
+    if (time instanceof LocalDate date) {
+      return date.atStartOfDay().minus(cursor.lookBack()).toLocalDate();
+    }
+    return time instanceof Instant instant
+        ? instant.minus(cursor.lookBack())
+        : ((LocalDateTime) time).minus(cursor.lookBack());
+  }
+}

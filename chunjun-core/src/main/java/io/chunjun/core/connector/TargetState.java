@@ -1,0 +1,37 @@
+package io.chunjun.core.connector;
+
+import java.util.Optional;
+
+/** What a run needs of its targets in order to resume safely. Tables go by their position. */
+public interface TargetState {
+  /** The count of a table that this user may not read. */
+  long UNKNOWN = -1;
+
+  /** Says, without any secret, where the targets are. */
+  String identity();
+
+  /** The ledger in the targets, if they have one that this user may use. */
+  Optional<Ledger> ledger();
+
+  /** Creates the ledger if it is missing. Returns why it cannot be used, if so. */
+  Optional<String> createLedger();
+
+  /** Takes a lock that lasts until the sink side is closed or its process dies. */
+  boolean tryLock(String name);
+
+  long countRows(int table);
+
+  /** The count if that is quick, and otherwise a number that is surely not above it. */
+  long countRowsRoughly(int table);
+
+  /** Deletes all rows of a table. */
+  void erase(int table);
+
+  /** Whether writing a row twice leaves it there once. */
+  boolean isIdempotent();
+
+  /**
+   * Makes the next plan {@link #isIdempotent idempotent} by upserting, if every table has a key.
+   */
+  boolean switchToUpsert();
+}

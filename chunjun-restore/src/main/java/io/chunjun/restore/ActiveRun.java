@@ -1,0 +1,184 @@
+package io.chunjun.restore;
+
+import io.chunjun.core.connector.Journal;
+import io.chunjun.core.connector.Ledger;
+import io.chunjun.core.connector.ReadTask;
+import io.chunjun.core.connector.SinkSide;
+import io.chunjun.core.connector.SplitPlan;
+import io.chunjun.core.connector.TargetState;
+import io.chunjun.core.error.JobFailedException;
+import io.chunjun.core.error.OutageException;
+import io.chunjun.core.error.RefusedException;
+import io.chunjun.core.row.Lane;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * The launcher's half of the ledger protocol, for one attempt at a run.
+ *
+ * <p>Invariant: the plan is in the ledger before any row moves, and the intent to run a script
+ * before the script. The run's entry goes only when all is done.
+ */
+public final class ActiveRun {
+  private final RunBook book;
+  private final JobIdentity job;
+  private final SinkSide sink;
+  private final Map<Integer, LaneRecord> positions;
+  private RunRecord record;
+  private long revision;
+
+  ActiveRun(
+      RunBook book,
+      SinkSide sink,
+      RunRecord record,
+      long revision,
+      Map<Integer, LaneRecord> positions) {
+    this.book = book;
+    this.job = book.job();
+    this.sink = sink;
+    this.record = record;
+    this.revision = revision;
+    this.positions = positions;
+  }
+
+  /**
+   * What is left to do.
+   *
+   * @param totals for each table, what the run has committed so far
+   */
+  public record Remainder(
+      List<ReadTask.Assignment> lanes, List<Journal.Totals> totals, Journal journal) {}
+
+  public String id() {
+    return record.id();
+  }
+
+  public RunBook book() {
+    return book;
+  }
+
+  /** Runs the scripts that come before the load and have not run. */
+  public void runScriptsBefore() {
+    if (record.phase() == RunRecord.Phase.BEFORE) {
+      run(sink.before());
+    }
+  }
+
+  /** Notes what the targets hold, if loading has not begun, and returns the lanes to read. */
+  public Remainder load(long mostDirty) {
+    if (record.phase() == RunRecord.Phase.BEFORE) {
+      store(record.with(withBaselines()).at(RunRecord.Phase.LOADING, 0));
+    }
+    Map<String, Ledger.Entry> entries = new HashMap<>(book.ledger().read(job.lanesOf(job.key())));
+    job.positions().forEach(key -> entries.putAll(book.ledger().read(key)));
+    List<ReadTask.Assignment> lanes = new ArrayList<>();
+    List<Journal.Totals> totals = new ArrayList<>();
+    Map<Lane, LedgerJournal.Known> known = new HashMap<>();
+    for (int table = 0; table < record.tables().size(); table++) {
+      Journal.Totals sum = Journal.Totals.ZERO;
+      for (Lane lane : record.lanesOf(table)) {
+        Ledger.Entry entry = entries.get(job.lane(lane));
+        LaneRecord stored = entry == null ? positions.get(table) : LaneRecord.parse(entry.text());
+        Journal.Totals own = stored == null ? Journal.Totals.ZERO : stored.totalsOf(record.id());
+        sum = sum.plus(own);
+        if ((stored == null || stored.position() != null)
+            && record.phase() == RunRecord.Phase.LOADING) {
+          known.put(
+              lane,
+              new LedgerJournal.Known(
+                  entry == null ? Ledger.ABSENT : entry.revision(),
+                  own,
+                  stored != null && stored.delivered()));
+          lanes.add(
+              new ReadTask.Assignment(
+                  lane,
+                  record.tables().get(table).plan().splits().get(lane.split()),
+                  stored == null ? null : stored.position()));
+        }
+      }
+      totals.add(sum);
+    }
+    book.ledger().remove(job.dirtyCounter());
+    if (mostDirty > 0) {
+      book.ledger().add(job.dirtyCounter(), 0);
+    }
+    long dirty = totals.stream().mapToLong(Journal.Totals::dirty).sum();
+    return new Remainder(
+        lanes,
+        totals,
+        new LedgerJournal(job, record.id(), known, mostDirty, dirty, book.folderIfLocal()));
+  }
+
+  /** Runs the scripts that come after the load and have not run. */
+  public void runScriptsAfter() {
+    List<SinkSide.Script> scripts = sink.after();
+    if (!scripts.isEmpty() && record.phase() == RunRecord.Phase.LOADING) {
+      store(record.at(RunRecord.Phase.AFTER, 0));
+    }
+    run(scripts);
+  }
+
+  /** Leaves nothing to resume from. */
+  public void close() {
+    book.close(job.key());
+  }
+
+  void store(RunRecord next) {
+    book.ledger().swap(job.runs() + job.key(), revision, next.text());
+    revision++;
+    record = next;
+  }
+
+  private void run(List<SinkSide.Script> scripts) {
+    if (record.inScript() && record.scriptsDone() < scripts.size()) {
+      // Recovery lets a script in doubt pass only if it is repeatable, or the user says that it
+      // ran.
+      store(
+          record.at(
+              record.phase(),
+              record.scriptsDone() + (scripts.get(record.scriptsDone()).repeatable() ? 0 : 1)));
+    }
+    for (int i = record.scriptsDone(); i < scripts.size(); i++) {
+      store(record.enteringScript());
+      try {
+        scripts.get(i).action().run();
+      } catch (JobFailedException | RefusedException e) {
+        // After an error from the server, or with no connection at all, there is no doubt.
+        if (!(e instanceof OutageException)) {
+          store(record.at(record.phase(), i));
+        }
+        throw e;
+      }
+      store(record.at(record.phase(), i + 1));
+    }
+  }
+
+  /** Splits that are not stable can be taken back only out of a table that has nothing else. */
+  private List<RunRecord.OfTable> withBaselines() {
+    Optional<TargetState> targets = sink.state();
+    int lanes = record.tables().stream().mapToInt(table -> table.plan().splits().size()).sum();
+    boolean local = book.folderIfLocal() != null;
+    if (targets.isEmpty() || job.follows() || (lanes == 1 && !local)) {
+      return record.tables();
+    }
+    Map<String, Long> counts = new HashMap<>();
+    List<RunRecord.OfTable> tables = new ArrayList<>();
+    for (RunRecord.OfTable table : record.tables()) {
+      long rows =
+          counts.computeIfAbsent(
+              table.target(), absent -> targets.get().countRowsRoughly(tables.size()));
+      boolean atomic =
+          !table.plan().stable() && (rows != 0 || local) && !targets.get().isIdempotent();
+      tables.add(
+          new RunRecord.OfTable(
+              table.shape(),
+              table.target(),
+              atomic ? SplitPlan.WHOLE : table.plan(),
+              Math.max(0, rows)));
+    }
+    return tables;
+  }
+}

@@ -1,0 +1,91 @@
+package io.chunjun.restore;
+
+import io.chunjun.core.connector.Ledger;
+import io.chunjun.core.error.Secrets;
+import io.chunjun.core.fit.Rejection;
+import io.chunjun.core.json.Json;
+import io.chunjun.core.row.TaggedValue;
+import io.chunjun.core.row.ValueText;
+import java.time.Instant;
+import java.util.List;
+
+/**
+ * A rejected row in the ledger, with its values as the source gave them.
+ *
+ * @param table the position of its table in the job
+ * @param exported whether it has gone to the job's own output for bad rows
+ */
+public record DirtyRow(
+    String key, long revision, int table, Instant at, Rejection rejection, boolean exported) {
+
+  static DirtyRow parse(String key, Ledger.Entry entry) {
+    return Format.open(
+        "A dirty row's ledger entry",
+        entry.text(),
+        json -> {
+          List<Rejection.Cell> row =
+              json.list("row", Json.class).stream()
+                  .map(
+                      cell ->
+                          new Rejection.Cell(
+                              cell.text("column"), TaggedValue.parse(cell.text("value"))))
+                  .toList();
+          List<String> columns = json.list("columns", String.class);
+          Rejection rejection =
+              new Rejection(
+                  json.text("target"),
+                  row.stream().filter(cell -> columns.contains(cell.column())).toList(),
+                  json.text("cause"),
+                  row);
+          return new DirtyRow(
+              key,
+              entry.revision(),
+              (int) json.number("table"),
+              Instant.parse(json.text("at")),
+              rejection,
+              json.flag("exported"));
+        });
+  }
+
+  /** The row's values as text, by column. A NULL has no member. */
+  public Json values() {
+    Json values = new Json();
+    rejection
+        .row()
+        .forEach(
+            cell ->
+                values.with(
+                    cell.column(), cell.value() == null ? null : ValueText.of(cell.value())));
+    return values;
+  }
+
+  /** For people and their tools. */
+  public Json asJson() {
+    return new Json()
+        .with("table", rejection.table())
+        .with("time", at.toString())
+        .with("columns", rejection.offending().stream().map(Rejection.Cell::column).toList())
+        .with("cause", rejection.cause())
+        .with("row", values());
+  }
+
+  String text() {
+    return Format.start()
+        .with("table", table)
+        .with("target", rejection.table())
+        .with("at", at.toString())
+        .with("columns", rejection.offending().stream().map(Rejection.Cell::column).toList())
+        .with("cause", Secrets.mask(rejection.cause()))
+        .with("exported", exported)
+        .with(
+            "row",
+            rejection.row().stream()
+                .map(
+                    cell ->
+                        new Json()
+                            .with("column", cell.column())
+                            .with("value", TaggedValue.of(cell.value())))
+                .toList())
+        .toString();
+  }
+}

@@ -1,0 +1,98 @@
+package io.chunjun.restore;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
+import io.chunjun.core.connector.SourceSide;
+import io.chunjun.core.connector.TargetTable;
+import io.chunjun.core.row.Lane;
+import java.io.Serializable;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * What makes two runs the same job, and so where its entries are in the ledger.
+ *
+ * @param route the sources and targets; jobs that share it must not pass each other's unfinished
+ *     runs by
+ * @param key the route and everything that chooses or changes the rows
+ * @param positions for a job that follows a cursor, the ledger key of each table's position
+ * @param cursor the column that it follows; empty if none
+ */
+public record JobIdentity(String route, String key, List<String> positions, String cursor)
+    implements Serializable {
+  private static final int HEX_DIGITS = 20;
+
+  /** A whole database's copy. {@code settings} is all else that the command says. */
+  public static JobIdentity ofDatabases(String source, String target, String settings) {
+    String route = hash(source, target);
+    return new JobIdentity(route, hash(route, settings), List.of(), "");
+  }
+
+  /** A position belongs to one table, so that editing the rest of a job does not lose it. */
+  public static JobIdentity ofTables(
+      SourceSide source, String target, List<TargetTable> targets, String settings) {
+    List<String> pairs =
+        IntStream.range(0, targets.size())
+            .mapToObj(i -> hash(source.identity(i), target, targets.get(i).label()))
+            .toList();
+    String route = hash(pairs.toArray(String[]::new));
+    return source
+        .following()
+        .map(
+            following ->
+                new JobIdentity(
+                    route,
+                    hash(route, following.selection()),
+                    pairs.stream()
+                        .map(pair -> "position/" + pair + "/" + hash(following.selection()))
+                        .toList(),
+                    following.cursor()))
+        .orElseGet(() -> new JobIdentity(route, hash(route, settings), List.of(), ""));
+  }
+
+  public boolean follows() {
+    return !positions.isEmpty();
+  }
+
+  public String lockName() {
+    return "chunjun " + key;
+  }
+
+  JobIdentity withKey(String other) {
+    return new JobIdentity(route, other, positions, cursor);
+  }
+
+  String runs() {
+    return route + "/run/";
+  }
+
+  String lanesOf(String runKey) {
+    return route + "/lane/" + runKey + "/";
+  }
+
+  String lane(Lane lane) {
+    return follows()
+        ? positions.get(lane.table())
+        : lanesOf(key) + lane.table() + "/" + lane.split();
+  }
+
+  String dirtyCounter() {
+    return lanesOf(key) + "dirty";
+  }
+
+  String dirtyRows() {
+    return route + "/dirty/";
+  }
+
+  String dirtyRowsOf(String run, int table) {
+    return dirtyRows() + run + "/" + table + "/";
+  }
+
+  private static String hash(String... parts) {
+    return Hashing.sha256()
+        .hashString(String.join("\0", parts), UTF_8)
+        .toString()
+        .substring(0, HEX_DIGITS);
+  }
+}

@@ -1,0 +1,132 @@
+package io.chunjun.restore;
+
+import io.chunjun.core.connector.Journal;
+import io.chunjun.core.connector.Ledger;
+import io.chunjun.core.connector.TargetState;
+import io.chunjun.core.row.Lane;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One job's entries in its ledger, as the launcher reads and changes them. */
+public final class RunBook {
+  /** An unfinished run, with its lanes' entries by their ledger keys. */
+  public record Found(
+      String key, long revision, RunRecord record, Map<String, Ledger.Entry> lanes) {}
+
+  private final JobIdentity job;
+  private final Path folder;
+  private Ledger ledger;
+  private boolean inTarget;
+
+  /** Entries in the folder win, so that a job keeps them when its user gains the right to more. */
+  public RunBook(JobIdentity job, Optional<Ledger> ofTarget, Path state) {
+    this.job = job;
+    this.folder = state.resolve("ledger");
+    Ledger local = new FileLedger(folder);
+    this.inTarget = ofTarget.isPresent() && !hasEntries(local);
+    this.ledger = inTarget ? ofTarget.orElseThrow() : local;
+  }
+
+  public JobIdentity job() {
+    return job;
+  }
+
+  /** The unfinished runs of jobs on this route that write any of these targets, newest first. */
+  public List<Found> unfinished(Predicate<String> isTarget) {
+    List<Found> found = new ArrayList<>();
+    ledger
+        .read(job.runs())
+        .forEach(
+            (name, entry) -> {
+              String key = name.substring(job.runs().length());
+              RunRecord record = RunRecord.parse(entry.text());
+              if (record.tables().stream().map(RunRecord.OfTable::target).anyMatch(isTarget)) {
+                found.add(new Found(key, entry.revision(), record, ledger.read(job.lanesOf(key))));
+              }
+            });
+    found.sort(Comparator.comparing((Found run) -> run.record.started()).reversed());
+    return found;
+  }
+
+  /** The keys of all unfinished runs on this route. It works even if their entries are damaged. */
+  public List<String> runKeys() {
+    return ledger.read(job.runs()).keySet().stream()
+        .map(name -> name.substring(job.runs().length()))
+        .toList();
+  }
+
+  public List<DirtyRow> dirtyRows() {
+    return ledger.read(job.dirtyRows()).entrySet().stream()
+        .map(entry -> DirtyRow.parse(entry.getKey(), entry.getValue()))
+        .sorted(Comparator.comparing(DirtyRow::at))
+        .toList();
+  }
+
+  public void markExported(DirtyRow row) {
+    ledger.swap(
+        row.key(),
+        row.revision(),
+        new DirtyRow(row.key(), 0, row.table(), row.at(), row.rejection(), true).text());
+  }
+
+  /** For each table that has one, where its cursor stands. */
+  public List<String> positions() {
+    return job.positions().stream()
+        .flatMap(key -> ledger.read(key).values().stream())
+        .map(entry -> LaneRecord.parse(entry.text()).shown())
+        .toList();
+  }
+
+  /** Forgets a run. Its positions and dirty rows stay. */
+  public void close(String key) {
+    ledger.remove(job.runs() + key);
+    ledger.remove(job.lanesOf(key));
+  }
+
+  /** Forgets all that the job has stored, and returns how many entries that was. */
+  public int reset() {
+    return Stream.concat(Stream.of(job.route() + "/"), job.positions().stream())
+        .mapToInt(ledger::remove)
+        .sum();
+  }
+
+  /** A journal that takes these dirty rows out of the ledger as they are written. */
+  public Journal replaying(Map<Lane, List<String>> keys) {
+    return new ReplayJournal(job.dirtyRows() + UUID.randomUUID() + "/", keys, folderIfLocal());
+  }
+
+  /**
+   * Moves to the target's ledger, unless the job has entries in the folder. Returns why not, if so.
+   */
+  Optional<String> settleIn(TargetState targets) {
+    if (!inTarget && hasEntries(ledger)) {
+      return Optional.of(
+          "its ledger is in " + folder + ", from a time when the target could not keep it");
+    }
+    Optional<String> obstacle = targets.createLedger();
+    inTarget = obstacle.isEmpty();
+    ledger = inTarget ? targets.ledger().orElseThrow() : new FileLedger(folder);
+    return obstacle;
+  }
+
+  Ledger ledger() {
+    return ledger;
+  }
+
+  @Nullable String folderIfLocal() {
+    return inTarget ? null : folder.toString();
+  }
+
+  private boolean hasEntries(Ledger candidate) {
+    return Stream.concat(Stream.of(job.route() + "/"), job.positions().stream())
+        .anyMatch(prefix -> !candidate.read(prefix).isEmpty());
+  }
+}

@@ -1,0 +1,226 @@
+package io.chunjun.restore;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.chunjun.core.catalog.Column;
+import io.chunjun.core.connector.Ledger;
+import io.chunjun.core.connector.SinkSide;
+import io.chunjun.core.connector.SourceTable;
+import io.chunjun.core.connector.SplitPlan;
+import io.chunjun.core.connector.TargetState;
+import io.chunjun.core.connector.TargetTable;
+import io.chunjun.core.error.OutageException;
+import io.chunjun.core.error.RefusedException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Begins a run of a job, or takes up its unfinished one. Every refusal comes before any change. */
+public final class RunOpener {
+  private static final Duration LOCK_PATIENCE = Duration.ofSeconds(3);
+  private static final Duration BETWEEN_TRIES = Duration.ofMillis(100);
+
+  /** What the opener needs from the launcher. */
+  public interface Launcher {
+    void note(String sentence);
+
+    /** Cuts the tables for a new run. It may still refuse. */
+    List<SplitPlan> planNewRun();
+
+    /** Called once, when nothing can be refused any more. */
+    void startChanging();
+  }
+
+  private final RunBook book;
+  private final JobIdentity job;
+  private final SinkSide sink;
+  private final Path state;
+  private final Launcher launcher;
+  private final List<RunRecord.OfTable> wanted = new ArrayList<>();
+
+  public RunOpener(
+      JobIdentity job,
+      List<SourceTable> sources,
+      List<TargetTable> targets,
+      SinkSide sink,
+      Path state,
+      Launcher launcher) {
+    this.job = job;
+    this.sink = sink;
+    this.state = state;
+    this.launcher = launcher;
+    lock();
+    this.book = new RunBook(job, sink.state().flatMap(TargetState::ledger), state);
+    for (int i = 0; i < sources.size(); i++) {
+      String shape =
+          sources.get(i).label()
+              + names(sources.get(i).columns())
+              + names(targets.get(i).columns());
+      wanted.add(new RunRecord.OfTable(shape, targets.get(i).label(), SplitPlan.WHOLE, 0));
+    }
+  }
+
+  /**
+   * Opens the run.
+   *
+   * @param ownRun the run that this process was working on, if it is trying again
+   * @param isWanted whether a run is the one that the user's savepoint belongs to
+   */
+  public ActiveRun open(Intent intent, @Nullable String ownRun, Predicate<String> isWanted) {
+    Set<String> labels = wanted.stream().map(RunRecord.OfTable::target).collect(Collectors.toSet());
+    List<RunBook.Found> earlier =
+        book.unfinished(labels::contains).stream()
+            .filter(run -> run.key().equals(job.key()) || !isLive(run.key()))
+            .toList();
+    Optional<RunBook.Found> last =
+        earlier.stream()
+            .filter(run -> run.key().equals(job.key()))
+            .findFirst()
+            .or(() -> earlier.stream().filter(run -> !job.follows()).findFirst());
+    Map<Integer, LaneRecord> positions = Positions.find(book, sink, intent, ownRun != null);
+    if (!isWanted.test(last.map(run -> run.record().id()).orElse(""))) {
+      throw new RefusedException(
+          "The savepoint is not one of this job's unfinished run. Run without it, and the job finds"
+              + " its own place.");
+    }
+    if (intent == Intent.RESUME && ownRun == null && last.isEmpty() && positions.isEmpty()) {
+      throw new RefusedException(
+          "--resume: this job has no unfinished run and no position. Run it without.");
+    }
+    Optional<Recovery.Resumption> resumption =
+        last.filter(run -> intent != Intent.FRESH)
+            .flatMap(
+                run ->
+                    new Recovery(book, sink, wanted, launcher::note)
+                        .decide(run, intent, run.record().id().equals(ownRun)));
+    return resumption.isPresent()
+        ? resume(resumption.get(), positions, ownRun == null)
+        : begin(last, intent, positions);
+  }
+
+  private ActiveRun begin(
+      Optional<RunBook.Found> abandoned, Intent intent, Map<Integer, LaneRecord> positions) {
+    List<SplitPlan> plans = launcher.planNewRun();
+    RunBook before = new RunBook(job, sink.state().flatMap(TargetState::ledger), state);
+    Optional<String> obstacle = sink.state().flatMap(book::settleIn);
+    launcher.startChanging();
+    obstacle.ifPresent(
+        why ->
+            launcher.note(
+                "After a crash this job can go on only by upserting, or by starting over: "
+                    + why
+                    + "."));
+    abandoned.ifPresent(run -> before.close(run.key()));
+    abandoned.ifPresent(this::forgetLocally);
+    Ledger ledger = book.ledger();
+    book.close(job.key());
+    if (intent == Intent.FRESH) {
+      job.positions().forEach(ledger::remove);
+    }
+    // These rows are about to be read again, and would be doubled by a replay.
+    if (sink.clearsTargets() && (!job.follows() || intent == Intent.FRESH)) {
+      ledger.remove(job.dirtyRows());
+    } else if (!job.follows()) {
+      abandoned.ifPresent(run -> ledger.remove(job.dirtyRows() + run.record().id() + "/"));
+    }
+    List<RunRecord.OfTable> tables =
+        IntStream.range(0, plans.size())
+            .mapToObj(
+                i ->
+                    new RunRecord.OfTable(
+                        wanted.get(i).shape(), wanted.get(i).target(), plans.get(i), 0))
+            .toList();
+    RunRecord record =
+        new RunRecord(
+            UUID.randomUUID().toString(), Instant.now(), RunRecord.Phase.BEFORE, 0, false, tables);
+    ActiveRun run = new ActiveRun(book, sink, record, Ledger.ABSENT, positions);
+    run.store(record);
+    return run;
+  }
+
+  private ActiveRun resume(
+      Recovery.Resumption how, Map<Integer, LaneRecord> positions, boolean announces) {
+    RunBook.Found found = how.run();
+    RunRecord record = found.record();
+    // A changed job that the user vouches for goes on under the run's own key.
+    RunBook own =
+        found.key().equals(job.key())
+            ? book
+            : new RunBook(
+                job.withKey(found.key()), sink.state().flatMap(TargetState::ledger), state);
+    launcher.startChanging();
+    forgetLocally(found);
+    if (announces) {
+      launcher.note(
+          "Going on with the unfinished run of "
+              + record.started().truncatedTo(ChronoUnit.SECONDS)
+              + ".");
+    }
+    ActiveRun run = new ActiveRun(own, sink, record, found.revision(), positions);
+    List<RunRecord.OfTable> tables = new ArrayList<>(record.tables());
+    for (int table : how.redo()) {
+      TargetState targets = sink.state().orElseThrow();
+      if (how.erase().contains(table)) {
+        targets.erase(table);
+      }
+      RunRecord.OfTable stored = tables.get(table);
+      tables.set(
+          table,
+          new RunRecord.OfTable(
+              stored.shape(),
+              stored.target(),
+              stored.plan(),
+              Math.max(0, targets.countRowsRoughly(table))));
+    }
+    // The lanes go before the new counts come, so that a crash in between leaves the same doubt.
+    for (int table : how.redo()) {
+      own.ledger().remove(job.dirtyRowsOf(record.id(), table));
+      own.ledger().remove(job.lanesOf(found.key()) + table + "/");
+    }
+    if (!how.redo().isEmpty()) {
+      run.store(record.with(tables));
+    }
+    return run;
+  }
+
+  /** The server frees a dead process's lock a moment after that has gone. */
+  private void lock() {
+    long deadline = System.nanoTime() + LOCK_PATIENCE.toNanos();
+    while (!sink.state().map(targets -> targets.tryLock(job.lockName())).orElse(true)) {
+      if (System.nanoTime() - deadline > 0) {
+        String message =
+            "This job is running already: the target has its lock. Stop that run, or wait for it.";
+        throw new RefusedException(message, new OutageException(message));
+      }
+      Uninterruptibles.sleepUninterruptibly(BETWEEN_TRIES);
+    }
+  }
+
+  /** A run of another version of the job has a local folder of its own. */
+  private void forgetLocally(RunBook.Found run) {
+    if (!run.key().equals(job.key())) {
+      LocalRun.forget(state, run.key());
+    }
+  }
+
+  private boolean isLive(String key) {
+    return !LocalRun.isFree(state, key)
+        || !sink.state().map(targets -> targets.tryLock(job.withKey(key).lockName())).orElse(true);
+  }
+
+  private static String names(List<Column> columns) {
+    return columns.stream().map(Column::name).collect(joining(",", "(", ")"));
+  }
+}
