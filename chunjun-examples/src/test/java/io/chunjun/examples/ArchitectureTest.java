@@ -35,6 +35,14 @@ class ArchitectureTest {
         .resideInAPackage("io.chunjun.core..")
         .should()
         .dependOnClassesThat()
+        .resideInAnyPackage(
+            "io.chunjun.restore..", "io.chunjun.connector..", "io.chunjun.clients..")
+        .check(CLASSES);
+    noClasses()
+        .that()
+        .resideInAPackage("io.chunjun.restore..")
+        .should()
+        .dependOnClassesThat()
         .resideInAnyPackage("io.chunjun.connector..", "io.chunjun.clients..")
         .check(CLASSES);
     noClasses()
@@ -80,7 +88,12 @@ class ArchitectureTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"chunjun-core", "chunjun-clients", "chunjun-connectors/chunjun-connector-jdbc"})
+      strings = {
+        "chunjun-core",
+        "chunjun-restore",
+        "chunjun-clients",
+        "chunjun-connectors/chunjun-connector-jdbc"
+      })
   void sharedCodeNamesNoDatabase(String module) throws IOException {
     try (Stream<Path> files = Files.walk(Cli.CHECKOUT.resolve(module).resolve("src/main"))) {
       List<Path> sources = files.filter(Files::isRegularFile).toList();

@@ -35,7 +35,7 @@ class CommandsTest {
     Cli.runWith(environment, "demo").succeeded();
     assertThat(Cli.launch(environment, "demo").succeeded().out())
         .contains("Copied 4 tables", "145,500 written");
-    String rows = ".sha3sum";
+    String rows = ".sha3sum purchase%\n.sha3sum customer\n.sha3sum product";
     assertThat(new Sqlite(state.resolve("demo/copy.db")).sql(rows))
         .isEqualTo(new Sqlite(state.resolve("demo/shop.db")).sql(rows));
   }

@@ -3,6 +3,7 @@ package io.chunjun.examples;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.chunjun.clients.job.ConfProp;
 import io.chunjun.clients.job.Role;
 import io.chunjun.clients.job.Settings;
 import io.chunjun.clients.reference.OptionTable;
@@ -35,6 +36,7 @@ class OptionPagesTest {
             an object, or of each object in a list.
             """);
     section(page, "Job file", Settings.FILE);
+    section(page, "-confProp", ConfProp.OPTIONS);
     List<Connector> connectors =
         Connectors.in(Cli.CHECKOUT.resolve("target/dist/connectors")).all();
     for (Role role : Role.values()) {

@@ -180,9 +180,9 @@ class SyncTest {
         select attrelid::regclass::text, attname, format_type(atttypid, atttypmod), attnotnull, attidentity, attgenerated, attcollation::regcollation,
                pg_get_expr(adbin, adrelid), col_description(attrelid, attnum), pg_get_expr(relpartbound, c.oid)
         from pg_attribute join pg_class c on c.oid = attrelid left join pg_attrdef on (adrelid, adnum) = (attrelid, attnum)
-        where relnamespace = 'public'::regnamespace and relkind in ('r', 'p') and attnum > 0 order by 1, attnum;
-        select conrelid::regclass::text, conname, pg_get_constraintdef(oid) from pg_constraint where connamespace = 'public'::regnamespace order by 1, 2;
-        select indexdef from pg_indexes where schemaname = 'public' order by 1;
+        where relnamespace = 'public'::regnamespace and relkind in ('r', 'p') and attnum > 0 and relname !~ '^_chunjun' order by 1, attnum;
+        select conrelid::regclass::text, conname, pg_get_constraintdef(oid) from pg_constraint where connamespace = 'public'::regnamespace and conname !~ '^_chunjun' order by 1, 2;
+        select indexdef from pg_indexes where schemaname = 'public' and tablename !~ '^_chunjun' order by 1;
         select t from "Thing" t order by id; select tableoid::regclass, * from event order by id; select tableoid::regclass, * from base order by id;
         begin; insert into "Thing" default values returning id, n, mood, made, invoice; rollback
         """;
@@ -363,10 +363,13 @@ class SyncTest {
     Cli.run("sync", source.url(), target.url(), "--tables", "b_*,c").refused("no table \"c\"");
     assertThat(Cli.run("sync", source.url(), target.url(), "--tables", "b_*").succeeded().out())
         .contains("as a is not among the tables copied");
-    assertThat(target.sql("select name from sqlite_master order by 1")).isEqualTo("b_1\nb_2");
+    assertThat(
+            target.sql(
+                "select name from sqlite_master where tbl_name <> '_chunjun_ledger' order by 1"))
+        .isEqualTo("b_1\nb_2");
     Cli.run("sync", source.url(), target.url()).succeeded();
     assertThat(target.sql("select name from sqlite_master where type = 'table' order by 1"))
-        .isEqualTo("a\nb_1\nb_2\nbx");
+        .isEqualTo("_chunjun_ledger\na\nb_1\nb_2\nbx");
   }
 
   @ParameterizedTest

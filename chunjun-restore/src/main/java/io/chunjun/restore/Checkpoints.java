@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.chunjun.core.error.RefusedException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -51,8 +52,9 @@ public record Checkpoints(Path folder) {
                 .map(file -> requireNonNull(file.getParent()))
                 .filter(each -> belongsTo(each, run))
                 .max(Comparator.comparingLong(each -> each.toFile().lastModified()));
-      } catch (IOException e) {
-        throw StateFiles.unusable(folder, e);
+      } catch (IOException | UncheckedIOException | RefusedException beingCleared) {
+        // The ledger alone is enough to go on.
+        return Optional.empty();
       }
     }
     Path kept = latest.orElse(folder);
@@ -61,12 +63,12 @@ public record Checkpoints(Path folder) {
             each ->
                 !kept.startsWith(each)
                     && !String.valueOf(each.getFileName()).startsWith("savepoint"))
-        .forEach(StateFiles::delete);
+        .forEach(StateFiles::discard);
     return latest;
   }
 
   /** A finished run must leave nothing that a later one could start from. */
   public void clear() {
-    StateFiles.delete(folder);
+    StateFiles.discard(folder);
   }
 }

@@ -119,7 +119,8 @@ public final class LocalRun implements AutoCloseable {
 
   /** Removes the folder of a run that has nothing to keep. */
   public void delete() {
-    StateFiles.delete(folder);
+    StateFiles.delete(folder.resolve(STATUS));
+    StateFiles.discard(folder);
   }
 
   @Override

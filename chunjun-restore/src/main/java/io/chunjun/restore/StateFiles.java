@@ -15,6 +15,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.slf4j.LoggerFactory;
 
 /** Files in the state folder, which appear whole or not at all. */
 final class StateFiles {
@@ -69,6 +70,17 @@ final class StateFiles {
       }
     } catch (IOException e) {
       throw unusable(fileOrFolder, e);
+    }
+  }
+
+  /**
+   * Deletes what it can of a folder that Flink may still be clearing too. What stays does no harm.
+   */
+  static void discard(Path folder) {
+    try {
+      delete(folder);
+    } catch (RefusedException e) {
+      LoggerFactory.getLogger(StateFiles.class).info("Cannot remove all of {}", folder, e);
     }
   }
 

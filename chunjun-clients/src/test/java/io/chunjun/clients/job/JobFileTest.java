@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.chunjun.core.catalog.RawTypeConverter;
 import io.chunjun.core.connector.Connector;
 import io.chunjun.core.connector.JobContext;
+import io.chunjun.core.connector.RateLimit;
 import io.chunjun.core.connector.SinkSide;
 import io.chunjun.core.connector.SourceSide;
 import io.chunjun.core.option.OptionSet;
@@ -44,6 +45,25 @@ class JobFileTest {
       throws IOException {
     Job job = read("\uFEFF{\"job\": {" + CONTENT + ", " + setting + "}}");
     assertThat(List.of(job.readers(), job.parallelism())).containsExactly(readers, parallelism);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          {"errorLimit": {"record": 3, "percentage": 0.5}}           | 3    | 0     | 0
+          {"errorLimit": {"percentage": 0.02}}                       | 2%   | 0     | 0
+          {"errorLimit": {"percentage": 10}}                         | 10%  | 0     | 0
+          {"errorLimit": {"percentage": 0.5}, "speed": {"bytes": 9}} | 0.5% | 0     | 9
+          {"speed": {"record": 10000, "byte": -1}}                   | 0    | 10000 | 0
+          {"speed": {"throttle": true, "mbps": "1.5"}}               | 0    | 0     | 1572864
+          """)
+  void limitsOfEachDialectAreRead(String setting, String errors, long rows, long bytes)
+      throws IOException {
+    Job job = read("{\"job\": {" + CONTENT + ", \"setting\": " + setting + "}}");
+    assertThat(job.errors()).hasToString(errors);
+    assertThat(job.rate()).isEqualTo(new RateLimit(rows, bytes));
   }
 
   @Test

@@ -5,7 +5,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.flink.metrics.Counter;
-import org.apache.flink.metrics.MeterView;
 import org.apache.flink.metrics.MetricGroup;
 
 /**
@@ -47,7 +46,7 @@ final class TableCounters {
   private Counter register(String name) {
     Counter counter = output.counter(name);
     if (name.startsWith("num") || name.startsWith("byte")) {
-      output.meter(name + "PerSecond", new MeterView(counter));
+      output.meter(name + "PerSecond", new RateMeter(counter));
     } else if (name.equals(Count.DIRTY.metric())) {
       MetricGroup dirty = operator.addGroup("DirtyData");
       dirty.counter("count", counter);

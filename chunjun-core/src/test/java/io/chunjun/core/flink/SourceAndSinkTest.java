@@ -25,8 +25,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
+import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.connector.sink2.Sink;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.metrics.Counter;
+import org.apache.flink.runtime.testutils.InMemoryReporter;
 import org.apache.flink.runtime.testutils.MiniClusterResourceConfiguration;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -37,10 +41,15 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** The Flink pair on a real cluster, with a stand-in connector that writes into a list. */
 class SourceAndSinkTest {
+  private static final InMemoryReporter METRICS = InMemoryReporter.createWithRetainedMetrics();
+
   @RegisterExtension
   static final MiniClusterExtension CLUSTER =
       new MiniClusterExtension(
-          new MiniClusterResourceConfiguration.Builder().setNumberSlotsPerTaskManager(4).build());
+          new MiniClusterResourceConfiguration.Builder()
+              .setConfiguration(METRICS.addToConfiguration(new Configuration()))
+              .setNumberSlotsPerTaskManager(4)
+              .build());
 
   private static final List<Column> COLUMNS = List.of(Column.of("n", ValueType.of(Kind.INTEGER)));
   private static final int BATCHES = 3;
@@ -81,6 +90,48 @@ class SourceAndSinkTest {
         .rootCause()
         .hasMessageContainingAll("Table t0", "column: n", "value:  17", "unlucky");
     assertThat(HISTORY).noneMatch(line -> line.startsWith("commit"));
+  }
+
+  @Test
+  void metricsGoByChunJunsNames() throws Exception {
+    source(List.of(ReadOrder.ANY), 5).sinkTo(sink(1, -1));
+    JobID job = environment.execute().getJobID();
+    Map<String, Long> expected =
+        Map.of(
+            "output.numRead",
+            150L,
+            "output.numWrite",
+            150L,
+            "output.byteRead",
+            1200L,
+            "output.byteWrite",
+            1200L,
+            "output.snapshotWrite",
+            150L,
+            "output.nErrors",
+            0L);
+    expected.forEach(
+        (name, sum) ->
+            assertThat(
+                    METRICS.findMetrics(job, "chunjun." + name + "$").values().stream()
+                        .mapToLong(metric -> ((Counter) metric).getCount())
+                        .sum())
+                .as(name)
+                .isEqualTo(sum));
+    for (String name :
+        List.of(
+            "readDuration",
+            "writeDuration",
+            "nullErrors",
+            "duplicateErrors",
+            "conversionErrors",
+            "otherErrors",
+            "numReadPerSecond",
+            "byteWritePerSecond",
+            "DirtyData.count",
+            "DirtyData.collectFailedCount")) {
+      assertThat(METRICS.findMetrics(job, name + "$")).as(name).isNotEmpty();
+    }
   }
 
   @Test

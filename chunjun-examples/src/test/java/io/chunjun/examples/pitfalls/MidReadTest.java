@@ -20,7 +20,9 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** S6 and R6: what happens to the source while the job is held up by a lock on its target. */
+/**
+ * S6, R6 and W3: what happens to the databases while the job is held up by a lock on its target.
+ */
 class MidReadTest {
   private final TestDatabase target = Engine.POSTGRESQL.with("create table t (id int, v text)");
 
@@ -77,9 +79,10 @@ class MidReadTest {
                         + " current_database() and query like 'COPY%'")
             : () -> source.sql("kill " + source.sql("select id " + reading(source)));
 
-    whileHeldUp(path.of(source, "t").to(target, "t"), cut).failed("Reading", "failed");
+    assertThat(whileHeldUp(path.of(source, "t").to(target, "t"), cut).succeeded().all())
+        .contains("Reading", "Trying again");
 
-    assertThat(target.count("t")).isLessThan(1000);
+    assertThat(target.sql("select count(*), count(distinct id) from t")).isEqualTo("1000|1000");
   }
 
   @Test
@@ -105,16 +108,75 @@ class MidReadTest {
   }
 
   @Test
-  void aLostTargetConnectionFailsTheJobAndIsNoBadRow() throws SQLException {
+  void w3ALostTargetConnectionIsRetriedAndIsNoBadRow() throws SQLException {
     TestDatabase source =
         Engine.SQLITE.with("create table t (id int, v text); insert into t values (1, 'a')");
     Cli.Result result =
         whileHeldUp(
-            JobBuilder.from(source, "t").to(target, "t"),
+            JobBuilder.from(source, "t")
+                .to(target, "t")
+                .setting("errorLimit", JobBuilder.object("record", 1000)),
             () ->
                 target.sql(
                     "select pg_terminate_backend(pid, 5000) from pg_locks where not granted"));
-    assertThat(result.failed("Writing t failed").all()).doesNotContain("cannot take a row");
+    assertThat(result.succeeded().all())
+        .contains("Writing t failed", "1 written, 0 filtered, 0 dirty");
+    assertThat(target.count("t")).isOne();
+  }
+
+  @Test
+  void w3ARevokedRightFailsTheJobAndIsNoBadRow() throws SQLException {
+    String role = "writer_" + target.name();
+    target.sql(
+        "create role "
+            + role
+            + " login password '"
+            + TestDatabase.PASSWORD
+            + "'; grant all on t to "
+            + role
+            + "; grant create on schema public to "
+            + role);
+    TestDatabase source =
+        Engine.SQLITE.with(
+            "create table t (id int primary key, v text); insert into t values (1, 'a'), (2, 'b')");
+    JobBuilder job =
+        JobBuilder.from(source, "t")
+            .reading("splitSize", 1)
+            .to(target, "t")
+            .writing("username", role)
+            .setting("errorLimit", JobBuilder.object("record", 1000));
+
+    whileHeldUp(job, () -> target.sql("revoke insert on t from " + role))
+        .failed("permission denied");
+
+    assertThat(Cli.run("dirty", "list", job.file()).succeeded().all()).contains("0 dirty rows");
+  }
+
+  @Test
+  void w3ADeadlockIsRetriedAndIsNoBadRow() throws SQLException {
+    target.sql("alter table t add primary key (id)");
+    TestDatabase source =
+        Engine.SQLITE.with(
+            "create table t (id int, v text); insert into t values (1, 'a'), (2, 'b')");
+    JobBuilder job =
+        JobBuilder.from(source, "t")
+            .to(target, "t")
+            .writing("session", "set deadlock_timeout = '3s'")
+            .setting("errorLimit", JobBuilder.object("record", 1000));
+    CompletableFuture<Cli.Result> running;
+    try (Connection other =
+            DriverManager.getConnection(
+                target.jdbcUrl(), TestDatabase.USER, TestDatabase.PASSWORD);
+        Statement statement = other.createStatement()) {
+      statement.execute("set deadlock_timeout = '1min'; begin; insert into t values (2)");
+      running = CompletableFuture.supplyAsync(job::run);
+      await()
+          .atMost(Duration.ofMinutes(1))
+          .until(() -> target.count("pg_locks where not granted") > 0);
+      statement.execute("insert into t values (1); rollback");
+    }
+    assertThat(running.join().succeeded().all())
+        .contains("deadlock", "2 written, 0 filtered, 0 dirty");
   }
 
   private static TestDatabase tooLargeForBuffers(Engine engine) {

@@ -42,12 +42,18 @@ class MistakesTest {
         .run()
         .refused("writer.parameter.writeMode", "\"upsert\"");
     job.get().reading("startLocation", "5").run().refused("reader.parameter.startLocation");
-    job.get().writing("semantic", "exactly-once").run().refused("writer.parameter.semantic");
+
     job.get().writing("writeMode", "update").run().refused("no primary or unique key");
     job.get()
         .setting("sped", JobBuilder.object("channel", 2))
         .run()
         .refused("job.setting.sped", "\"speed\"");
+    job.get()
+        .run("-confProp", "{\"execution.checkpointing.interval\": 0}")
+        .refused("execution.checkpointing.interval");
+    job.get()
+        .run("-confProp", "{\"chunjun.dirty-data.max-row\": 5}")
+        .refused("chunjun.dirty-data.max-rows");
     job.get().run("--mode", "locl").refused("--mode");
     job.get().run("--paralelism", "2").refused("--parallelism");
     assertThat(database.count("u")).isZero();

@@ -83,7 +83,7 @@ class PostgresSyncTest {
     Cli.run("sync", source.url(), target.url() + "?currentSchema=stage").succeeded();
     assertThat(
             target.sql(
-                "select count(*), (select count(*) from pg_indexes where schemaname = 'stage') from"
+                "select count(*), (select count(*) from pg_indexes where tablename = 't') from"
                     + " stage.t where v = 'A'"))
         .isEqualTo("1|1");
   }

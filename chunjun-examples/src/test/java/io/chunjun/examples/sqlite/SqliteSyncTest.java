@@ -98,7 +98,7 @@ class SqliteSyncTest {
     assertThat(result.all()).contains("view v", "trigger tr", "virtual table words");
     String schema =
         "select name, sql from sqlite_schema where type in ('table', 'index') and name not like"
-            + " 'words%' order by 1";
+            + " 'words%' and tbl_name <> '_chunjun_ledger' order by 1";
     assertThat(target.sql(schema)).isEqualTo(source.sql(schema));
     assertThat(target.sql("select count(*) from sqlite_schema where name like 'words%'"))
         .isEqualTo("0");

@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 public final class Postgres extends Server {
   private static @Nullable Postgres shared;
 
-  private Postgres() {
+  /** Starts a server of its own. */
+  public Postgres() {
     String data = folder().resolve("data").toString();
     Path password = folder().resolve("password");
     try {

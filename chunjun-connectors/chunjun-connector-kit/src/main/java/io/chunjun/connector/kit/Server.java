@@ -1,5 +1,6 @@
 package io.chunjun.connector.kit;
 
+import static java.util.Objects.requireNonNull;
 import static org.awaitility.Awaitility.await;
 
 import java.io.File;
@@ -8,6 +9,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +21,7 @@ public abstract class Server implements AutoCloseable {
   private final int port = Programs.freePort();
   private final AtomicInteger databases = new AtomicInteger();
   private @Nullable Process process;
+  private @Nullable ProcessBuilder command;
 
   Server() {
     try {
@@ -49,6 +52,22 @@ public abstract class Server implements AutoCloseable {
     Programs.run(new ProcessBuilder("rm", "-rf", folder.toString()), "").orThrow();
   }
 
+  /** Ends all of the server's processes as kill -9 does. */
+  public final synchronized void kill() {
+    Process running = requireNonNull(process);
+    // Stopped first, so that it starts no new child meanwhile.
+    Programs.run(new ProcessBuilder("sh", "-c", "kill -STOP " + running.pid()), "");
+    List<ProcessHandle> children = running.descendants().toList();
+    children.forEach(ProcessHandle::destroyForcibly);
+    running.destroyForcibly().onExit().join();
+    children.forEach(child -> child.onExit().join());
+  }
+
+  /** Starts a killed server again, on its data and its port. */
+  public final synchronized void restart() {
+    start(requireNonNull(command));
+  }
+
   abstract String scheme();
 
   abstract Programs.Result client(String database, String sql);
@@ -62,6 +81,7 @@ public abstract class Server implements AutoCloseable {
   }
 
   final synchronized void start(ProcessBuilder server) {
+    command = server;
     File log = folder.resolve("server.log").toFile();
     try {
       Process started = server.redirectErrorStream(true).redirectOutput(log).start();

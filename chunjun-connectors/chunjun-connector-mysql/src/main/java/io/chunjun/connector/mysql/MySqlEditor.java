@@ -117,6 +117,17 @@ final class MySqlEditor extends SchemaEditor {
     }
   }
 
+  /** A DELETE would fire the table's triggers, which could delete from others. */
+  @Override
+  public void publish(List<Table> tables, List<Table> stages) throws SQLException {
+    List<String> triggered =
+        session.texts(
+            "SELECT event_object_table FROM information_schema.triggers WHERE trigger_schema ="
+                + " DATABASE() AND event_manipulation = 'DELETE'");
+    clear(tables.stream().filter(table -> triggered.contains(table.name().name())).toList());
+    super.publish(tables, stages);
+  }
+
   @Override
   public void addIndex(Table model, Index index) throws SQLException {
     Table table = session.inspector().describe(model.name()).orElse(model);
@@ -252,7 +263,9 @@ final class MySqlEditor extends SchemaEditor {
 
   @Override
   protected String primaryKey(Table model, Index key) {
-    return isNative(model) ? definition(model, key) : super.primaryKey(model, key);
+    return isNative(model) && key.nativeSql() != null
+        ? definition(model, key)
+        : super.primaryKey(model, key);
   }
 
   /** The same engine gets the actions as they were printed, without those that go unsaid. */

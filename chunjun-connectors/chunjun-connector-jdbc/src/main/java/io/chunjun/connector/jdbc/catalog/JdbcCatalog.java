@@ -155,7 +155,7 @@ public final class JdbcCatalog implements Catalog {
       session.editor(context).publish(tables, stages);
       session.connection().commit();
     } catch (SQLException e) {
-      throw SqlErrors.failure("The old rows stay, as the new ones cannot take their place", e);
+      throw SqlErrors.failure("The new rows cannot take the place of the old", e);
     }
   }
 

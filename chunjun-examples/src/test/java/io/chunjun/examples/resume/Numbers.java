@@ -1,0 +1,72 @@
+package io.chunjun.examples.resume;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.chunjun.connector.kit.TestDatabase;
+import io.chunjun.examples.Engine;
+import io.chunjun.examples.JobBuilder;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+
+/** Tables of numbered rows, and ways to leave a job half done. */
+final class Numbers {
+  private Numbers() {}
+
+  /** The rows {@code (n, 'v' || n)} in a table t, stored in no order. */
+  static TestDatabase source(Engine engine, String key, int count) {
+    return engine.with("create table t (id int " + key + ", v varchar(20));" + insert(1, count));
+  }
+
+  static String insert(int first, int last) {
+    List<Integer> ids = new ArrayList<>(IntStream.rangeClosed(first, last).boxed().toList());
+    Collections.shuffle(ids, new Random(first));
+    return ids.stream()
+        .map(id -> "(" + id + ", 'v" + id + "')")
+        .collect(joining(", ", "insert into t (id, v) values ", ";"));
+  }
+
+  /** A target that refuses the row with this id for as long as its table gate has that. */
+  static TestDatabase gated(Engine engine, String key, int id) {
+    String trigger =
+        switch (engine) {
+          case MARIADB ->
+              "delimiter //\n"
+                  + "create trigger gate before insert on t for each row if new.id in (select id"
+                  + " from gate) then signal sqlstate '23000' set message_text = 'closed'; end if"
+                  + " //";
+          case POSTGRESQL ->
+              "create function open(int) returns boolean return $1 not in (select id from gate);"
+                  + " alter table t add check (open(id))";
+          case SQLITE ->
+              "create trigger gate before insert on t when new.id in (select id from gate) begin"
+                  + " select raise(abort, 'closed'); end";
+        };
+    return engine.with(
+        "create table t (id int "
+            + key
+            + ", v varchar(20)); create table gate (id int); insert into gate values ("
+            + id
+            + ");\n"
+            + trigger);
+  }
+
+  /** Runs the job into a gated target until it fails, and opens the gate. */
+  static void failHalfWay(JobBuilder job, TestDatabase target) {
+    job.run("--parallelism", 1).failed("Run the same command again");
+    target.sql("delete from gate");
+  }
+
+  static JobBuilder job(TestDatabase source, TestDatabase target) {
+    return JobBuilder.from(source, "t").reading("splitSize", 10).to(target, "t");
+  }
+
+  static void assertEachOnce(TestDatabase target, int count) {
+    assertThat(target.sql("select id, v from t where id > 0 order by id"))
+        .isEqualTo(
+            IntStream.rangeClosed(1, count).mapToObj(id -> id + "|v" + id).collect(joining("\n")));
+  }
+}
