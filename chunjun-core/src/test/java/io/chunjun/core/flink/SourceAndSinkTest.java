@@ -58,11 +58,11 @@ class SourceAndSinkTest {
   /** What happened, in order. */
   private static final List<String> HISTORY = new CopyOnWriteArrayList<>();
 
-  private final StreamExecutionEnvironment environment =
-      StreamExecutionEnvironment.getExecutionEnvironment().setParallelism(4);
+  private StreamExecutionEnvironment environment;
 
   @BeforeEach
-  void forget() {
+  void startAfresh() {
+    environment = StreamExecutionEnvironment.getExecutionEnvironment().setParallelism(4);
     HISTORY.clear();
   }
 

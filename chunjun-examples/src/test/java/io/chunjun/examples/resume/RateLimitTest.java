@@ -20,8 +20,9 @@ class RateLimitTest {
   void noJobOutrunsItsLimit(String unit, int limit, int channels) {
     TestDatabase source =
         Engine.SQLITE.with(
-            "create table t as with recursive up(n) as (select 1 union all select n + 1 from up"
-                + " where n < 1000) select n, n m from up; create unique index k on t (n)");
+            "create table t (n int, m int); insert into t with recursive up(n) as (select 1 union"
+                + " all select n + 1 from up where n < 1000) select n, n m from up; create unique"
+                + " index k on t (n)");
     TestDatabase target = Engine.POSTGRESQL.with("create table t (n int, m int)");
     JobBuilder job =
         JobBuilder.from(source, "t")

@@ -129,7 +129,7 @@ public abstract class JdbcConnector implements Connector, DatabaseAccess {
 
     @Override
     public String identity() {
-      return endpoint.location();
+      return sessions.dialect().location(endpoint);
     }
 
     @Override

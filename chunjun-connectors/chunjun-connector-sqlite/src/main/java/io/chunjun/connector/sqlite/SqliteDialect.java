@@ -123,4 +123,13 @@ record SqliteDialect(boolean createsTarget) implements Dialect {
       throw new SQLException("cannot look at " + file + ": " + e, e);
     }
   }
+
+  @Override
+  public String location(Endpoint endpoint) {
+    return "jdbc:sqlite:"
+        + SqliteUrl.parse(endpoint.url(), endpoint.properties())
+            .file()
+            .toAbsolutePath()
+            .normalize();
+  }
 }

@@ -16,6 +16,11 @@ public interface Dialect extends Serializable {
    */
   void checkUrl(String url, Map<String, String> properties);
 
+  /** Says, without any secret, where a database is, in the same way from any folder. */
+  default String location(Endpoint endpoint) {
+    return endpoint.location();
+  }
+
   /** How many connections may write at the same time. */
   default int mostWriters() {
     return Integer.MAX_VALUE;

@@ -90,7 +90,9 @@ public final class JdbcSource implements SourceSide {
 
   @Override
   public String identity(int table) {
-    return scans.get(table).endpoint().location() + " " + scans.get(table).label();
+    return sessions.dialect().location(scans.get(table).endpoint())
+        + " "
+        + scans.get(table).label();
   }
 
   @Override

@@ -47,7 +47,7 @@ final class JdbcTargets implements TargetState, AutoCloseable {
 
   @Override
   public String identity() {
-    return endpoints().map(Endpoint::location).collect(joining(" "));
+    return endpoints().map(sessions.dialect()::location).collect(joining(" "));
   }
 
   @Override
