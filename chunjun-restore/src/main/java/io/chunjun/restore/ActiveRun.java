@@ -161,15 +161,14 @@ public final class ActiveRun {
     Optional<TargetState> targets = sink.state();
     int lanes = record.tables().stream().mapToInt(table -> table.plan().splits().size()).sum();
     boolean local = book.folderIfLocal() != null;
-    if (targets.isEmpty() || job.follows() || (lanes == 1 && !local)) {
+    if (targets.isEmpty() || job.follows() || (lanes == 1 && !local && !sink.clearsTargets())) {
       return record.tables();
     }
     Map<String, Long> counts = new HashMap<>();
     List<RunRecord.OfTable> tables = new ArrayList<>();
     for (RunRecord.OfTable table : record.tables()) {
       long rows =
-          counts.computeIfAbsent(
-              table.target(), absent -> targets.get().countRowsRoughly(tables.size()));
+          counts.computeIfAbsent(table.target(), absent -> baseline(targets.get(), tables.size()));
       boolean atomic =
           !table.plan().stable() && (rows != 0 || local) && !targets.get().isIdempotent();
       tables.add(
@@ -180,5 +179,10 @@ public final class ActiveRun {
               Math.max(0, rows)));
     }
     return tables;
+  }
+
+  /** The estimate of a table's size is from before it was emptied. */
+  long baseline(TargetState targets, int table) {
+    return sink.clearsTargets() ? targets.countRows(table) : targets.countRowsRoughly(table);
   }
 }

@@ -14,9 +14,16 @@ import java.util.List;
  *
  * @param table the position of its table in the job
  * @param exported whether it has gone to the job's own output for bad rows
+ * @param overtaken whether a later run may have written it, or a newer version of it
  */
 public record DirtyRow(
-    String key, long revision, int table, Instant at, Rejection rejection, boolean exported) {
+    String key,
+    long revision,
+    int table,
+    Instant at,
+    Rejection rejection,
+    boolean exported,
+    boolean overtaken) {
 
   static DirtyRow parse(String key, Ledger.Entry entry) {
     return Format.open(
@@ -43,7 +50,8 @@ public record DirtyRow(
               (int) json.number("table"),
               Instant.parse(json.text("at")),
               rejection,
-              json.flag("exported"));
+              json.flag("exported"),
+              json.flag("overtaken"));
         });
   }
 
@@ -66,6 +74,7 @@ public record DirtyRow(
         .with("time", at.toString())
         .with("columns", rejection.offending().stream().map(Rejection.Cell::column).toList())
         .with("cause", rejection.cause())
+        .with("overtaken", overtaken)
         .with("row", values());
   }
 
@@ -77,6 +86,7 @@ public record DirtyRow(
         .with("columns", rejection.offending().stream().map(Rejection.Cell::column).toList())
         .with("cause", Secrets.mask(rejection.cause()))
         .with("exported", exported)
+        .with("overtaken", overtaken)
         .with(
             "row",
             rejection.row().stream()

@@ -9,6 +9,7 @@ import io.chunjun.core.row.Lane;
 import java.io.Serializable;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * What makes two runs the same job, and so where its entries are in the ledger.
@@ -21,6 +22,7 @@ import java.util.stream.IntStream;
  */
 public record JobIdentity(String route, String key, List<String> positions, String cursor)
     implements Serializable {
+  static final String ALL_RUNS = "run/";
   private static final int HEX_DIGITS = 20;
 
   /** A whole database's copy. {@code settings} is all else that the command says. */
@@ -44,8 +46,15 @@ public record JobIdentity(String route, String key, List<String> positions, Stri
                 new JobIdentity(
                     route,
                     hash(route, following.selection()),
-                    pairs.stream()
-                        .map(pair -> "position/" + pair + "/" + hash(following.selection()))
+                    IntStream.range(0, pairs.size())
+                        .mapToObj(
+                            i ->
+                                String.join(
+                                    "/",
+                                    "position",
+                                    hash(source.tables().get(i).label(), targets.get(i).label()),
+                                    pairs.get(i),
+                                    hash(following.selection())))
                         .toList(),
                     following.cursor()))
         .orElseGet(() -> new JobIdentity(route, hash(route, settings), List.of(), ""));
@@ -64,7 +73,7 @@ public record JobIdentity(String route, String key, List<String> positions, Stri
   }
 
   String runs() {
-    return route + "/run/";
+    return ALL_RUNS + route + "/";
   }
 
   String lanesOf(String runKey) {
@@ -75,6 +84,18 @@ public record JobIdentity(String route, String key, List<String> positions, Stri
     return follows()
         ? positions.get(lane.table())
         : lanesOf(key) + lane.table() + "/" + lane.split();
+  }
+
+  /** The entry by which this route lets another's unfinished run be. */
+  String passing(String run) {
+    return route + "/passed/" + run;
+  }
+
+  /** The starts of the keys of all that the job stores. */
+  Stream<String> prefixes() {
+    return Stream.concat(
+        Stream.of(runs(), route + "/"),
+        positions.stream().flatMap(position -> Stream.of(position, position + "/")));
   }
 
   String dirtyCounter() {

@@ -83,7 +83,8 @@ record LedgerJournal(
       String key =
           job.dirtyRowsOf(run, lane.table())
               + String.format(Locale.ROOT, "%06d-%09d-%09d", lane.split(), revision, dirty);
-      String text = new DirtyRow(key, 0, lane.table(), Instant.now(), rejection, false).text();
+      String text =
+          new DirtyRow(key, 0, lane.table(), Instant.now(), rejection, false, false).text();
       record(() -> ledger.swap(key, Ledger.ABSENT, text));
     }
 

@@ -1,45 +1,163 @@
 package io.chunjun.restore;
 
+import static java.util.Objects.requireNonNull;
+
 import io.chunjun.core.connector.Ledger;
 import io.chunjun.core.connector.SinkSide;
 import io.chunjun.core.error.RefusedException;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 
-/** Finds where each table of a job that follows a cursor stands. Positions never expire. */
+/**
+ * Where each table of a job that follows a cursor stands. Positions never expire.
+ *
+ * <p>A key is {@code position/NAMES/ADDRESSES/FILTER}. A position that another key has taken over
+ * stays, beside an entry that names the heir, so that going back to the old job is noticed.
+ */
 final class Positions {
-  private Positions() {}
+  private static final String HEIR = "/heir";
 
-  /** The stored position of each table that has one. It changes nothing. */
-  static Map<Integer, LaneRecord> find(RunBook book, SinkSide sink, Intent intent, boolean isOwn) {
+  private final RunBook book;
+  private final Intent intent;
+  private final Map<Integer, LaneRecord> byTable = new HashMap<>();
+
+  /** For the job's keys that go on from another, that one. */
+  private final Map<String, String> inherited = new HashMap<>();
+
+  private Positions(RunBook book, Intent intent) {
+    this.book = book;
+    this.intent = intent;
+  }
+
+  /** Finds the stored position of each table that has one. It changes nothing. */
+  static Positions find(RunBook book, SinkSide sink, Intent intent, boolean isOwn) {
     JobIdentity job = book.job();
-    Map<Integer, LaneRecord> found = new HashMap<>();
+    Positions found = new Positions(book, intent);
     for (int table = 0; table < job.positions().size() && intent != Intent.FRESH; table++) {
-      String key = job.positions().get(table);
-      Map<String, Ledger.Entry> ofTable =
-          book.ledger().read(key.substring(0, key.lastIndexOf('/') + 1));
-      Optional<LaneRecord> stored =
-          Optional.ofNullable(ofTable.get(key)).map(entry -> LaneRecord.parse(entry.text()));
-      if (stored.isEmpty() && !ofTable.isEmpty() && !isOwn) {
-        if (intent != Intent.RESUME) {
-          throw new RefusedException(
-              "These tables have a position from a job with another filter or query.\n"
-                  + "Pass --resume to go on from there, or --fresh to start this one from its"
-                  + " beginning.");
-        }
-        stored =
-            ofTable.values().stream()
-                .map(entry -> LaneRecord.parse(entry.text()))
-                .max(Comparator.comparing(LaneRecord::at));
-      }
+      Optional<LaneRecord> stored = found.choose(job.positions().get(table), isOwn);
       if (stored.isPresent()) {
         check(stored.get(), job, table, sink, intent == Intent.RESUME || isOwn);
-        found.put(table, stored.get());
+        found.byTable.put(table, stored.get());
       }
     }
     return found;
+  }
+
+  Map<Integer, LaneRecord> byTable() {
+    return byTable;
+  }
+
+  /** Stores what was decided, before any row moves. */
+  void takeOver() {
+    Ledger ledger = book.ledger();
+    if (intent == Intent.FRESH) {
+      for (String key : book.job().positions()) {
+        ledger
+            .read(namesOf(key))
+            .forEach(
+                (name, entry) -> {
+                  if (name.endsWith(HEIR) && heirIn(entry).equals(key)) {
+                    ledger.swap(name, entry.revision(), naming(""));
+                  }
+                });
+        forget(key);
+      }
+    }
+    inherited.forEach(
+        (key, from) -> {
+          ledger.remove(from + HEIR);
+          if (!from.equals(key)) {
+            forget(key);
+            ledger.swap(from + HEIR, Ledger.ABSENT, naming(key));
+          }
+        });
+  }
+
+  private void forget(String key) {
+    book.ledger().remove(key);
+    book.ledger().remove(key + HEIR);
+  }
+
+  private Optional<LaneRecord> choose(String key, boolean isOwn) {
+    // A local ledger is shared by all targets, so names in it say nothing.
+    Map<String, Ledger.Entry> entries =
+        book.ledger().read(book.folderIfLocal() == null ? namesOf(key) : parentOf(key));
+    Function<String, LaneRecord> stored =
+        name -> LaneRecord.parse(requireNonNull(entries.get(name)).text());
+    if (entries.containsKey(key) && !entries.containsKey(key + HEIR)) {
+      return Optional.of(stored.apply(key));
+    }
+    List<String> others = candidates(key, entries.keySet());
+    Optional<String> newest =
+        others.stream().max(Comparator.comparing(name -> stored.apply(name).at()));
+    if (newest.isEmpty()) {
+      return Optional.empty();
+    }
+    Ledger.Entry heir = entries.get(newest.get() + HEIR);
+    if (heir != null && heirIn(heir).equals(key) && !entries.containsKey(key)) {
+      return newest.map(stored);
+    } else if (isOwn) {
+      return Optional.empty();
+    }
+    boolean clear =
+        parentOf(newest.get()).equals(parentOf(key))
+            || (others.stream()
+                        .filter(name -> !entries.containsKey(name + HEIR))
+                        .map(Positions::parentOf)
+                        .distinct()
+                        .count()
+                    <= 1
+                && book.job().positions().stream()
+                        .filter(own -> own.startsWith(namesOf(key)))
+                        .count()
+                    == 1);
+    if (intent != Intent.RESUME || !clear) {
+      throw new RefusedException(
+          "These tables have a position from a job with another filter, query or address.\n"
+              + (clear
+                  ? "Pass --resume to go on from there, or --fresh to start this one from its"
+                      + " beginning."
+                  : "Several could be this job's. Pass --fresh, with a startLocation if the earlier"
+                      + " rows are not to be copied again."));
+    }
+    inherited.put(key, newest.get());
+    return newest.map(stored);
+  }
+
+  /** Positions at this key's addresses, unless all have heirs; then also those at strange ones. */
+  private List<String> candidates(String key, Set<String> names) {
+    List<String> all = names.stream().filter(name -> !name.endsWith(HEIR)).toList();
+    List<String> near = all.stream().filter(name -> parentOf(name).equals(parentOf(key))).toList();
+    if (near.stream().anyMatch(name -> !names.contains(name + HEIR))) {
+      return near;
+    }
+    Set<String> taken =
+        book.job().positions().stream().map(Positions::parentOf).collect(Collectors.toSet());
+    return all.stream()
+        .filter(name -> near.contains(name) || !taken.contains(parentOf(name)))
+        .toList();
+  }
+
+  private static String naming(String heir) {
+    return Format.start().with("heir", heir).toString();
+  }
+
+  private static String heirIn(Ledger.Entry entry) {
+    return Format.open("A position's ledger entry", entry.text(), json -> json.text("heir"));
+  }
+
+  private static String namesOf(String key) {
+    return key.substring(0, key.indexOf('/', key.indexOf('/') + 1) + 1);
+  }
+
+  private static String parentOf(String key) {
+    return key.substring(0, key.lastIndexOf('/') + 1);
   }
 
   private static void check(

@@ -70,7 +70,7 @@ final class Recovery {
     try {
       checkJob(run, asked || isOwn);
       checkScript(run.record(), asked);
-      if (run.record().phase() == RunRecord.Phase.LOADING && !book.job().follows()) {
+      if (run.record().hasRowsAsLoaded() && !book.job().follows()) {
         checkTargets(run, asked, isOwn);
       }
       return Optional.of(new Resumption(run, redo, erase));
@@ -159,13 +159,16 @@ final class Recovery {
             .sum();
     boolean weak = book.folderIfLocal() != null;
     boolean torn = tables.stream().anyMatch(table -> isTorn(run, table));
-    if (written == 0 && !weak && !torn) {
+    boolean mustBeAlone = sink.clearsTargets() && !weak && !asked && !isOwn;
+    if (written == 0 && !weak && !torn && !mustBeAlone) {
       return;
     }
     long count = targets.countRows(tables.get(0));
     long expected = first.rowsBefore() + written;
     boolean lostRows = count != TargetState.UNKNOWN && count < expected;
-    if (count == 0 || (targets.isIdempotent() && (torn || (lostRows && !asked && !isOwn)))) {
+    if (mustBeAlone && count > expected) {
+      throw new Obstacle(first.target() + " has gained rows since it was emptied", false);
+    } else if (count == 0 || (targets.isIdempotent() && (torn || (lostRows && !asked && !isOwn)))) {
       redo.addAll(tables);
     } else if (torn && (first.rowsBefore() > 0 || count != written)) {
       throw new Obstacle(

@@ -51,7 +51,7 @@ record ReplayJournal(String prefix, Map<Lane, List<String>> keys, @Nullable Stri
         ledger.swap(
             key,
             Ledger.ABSENT,
-            new DirtyRow(key, 0, lane.table(), Instant.now(), rejected.get(i), true).text());
+            new DirtyRow(key, 0, lane.table(), Instant.now(), rejected.get(i), true, false).text());
       }
       if (keys.getOrDefault(lane, List.of()).stream().anyMatch(key -> ledger.remove(key) != 1)) {
         throw new OutageException("Another replay has taken some of the dirty rows.");

@@ -74,13 +74,26 @@ public final class RunBook {
     ledger.swap(
         row.key(),
         row.revision(),
-        new DirtyRow(row.key(), 0, row.table(), row.at(), row.rejection(), true).text());
+        new DirtyRow(row.key(), 0, row.table(), row.at(), row.rejection(), true, row.overtaken())
+            .text());
+  }
+
+  void markOvertaken() {
+    for (DirtyRow row : dirtyRows()) {
+      if (!row.overtaken()) {
+        ledger.swap(
+            row.key(),
+            row.revision(),
+            new DirtyRow(row.key(), 0, row.table(), row.at(), row.rejection(), row.exported(), true)
+                .text());
+      }
+    }
   }
 
   /** For each table that has one, where its cursor stands. */
   public List<String> positions() {
     return job.positions().stream()
-        .flatMap(key -> ledger.read(key).values().stream())
+        .flatMap(key -> Stream.ofNullable(ledger.read(key).get(key)))
         .map(entry -> LaneRecord.parse(entry.text()).shown())
         .toList();
   }
@@ -93,9 +106,7 @@ public final class RunBook {
 
   /** Forgets all that the job has stored, and returns how many entries that was. */
   public int reset() {
-    return Stream.concat(Stream.of(job.route() + "/"), job.positions().stream())
-        .mapToInt(ledger::remove)
-        .sum();
+    return job.prefixes().mapToInt(ledger::remove).sum();
   }
 
   /** A journal that takes these dirty rows out of the ledger as they are written. */
@@ -126,7 +137,6 @@ public final class RunBook {
   }
 
   private boolean hasEntries(Ledger candidate) {
-    return Stream.concat(Stream.of(job.route() + "/"), job.positions().stream())
-        .anyMatch(prefix -> !candidate.read(prefix).isEmpty());
+    return job.prefixes().anyMatch(prefix -> !candidate.read(prefix).isEmpty());
   }
 }

@@ -18,7 +18,6 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -48,6 +47,7 @@ public final class RunOpener {
   private final SinkSide sink;
   private final Path state;
   private final Launcher launcher;
+  private final List<String> sourceLabels;
   private final List<RunRecord.OfTable> wanted = new ArrayList<>();
 
   public RunOpener(
@@ -61,6 +61,7 @@ public final class RunOpener {
     this.sink = sink;
     this.state = state;
     this.launcher = launcher;
+    this.sourceLabels = sources.stream().map(SourceTable::label).toList();
     lock();
     this.book = new RunBook(job, sink.state().flatMap(TargetState::ledger), state);
     for (int i = 0; i < sources.size(); i++) {
@@ -89,13 +90,16 @@ public final class RunOpener {
             .filter(run -> run.key().equals(job.key()))
             .findFirst()
             .or(() -> earlier.stream().filter(run -> !job.follows()).findFirst());
-    Map<Integer, LaneRecord> positions = Positions.find(book, sink, intent, ownRun != null);
+    Positions positions = Positions.find(book, sink, intent, ownRun != null);
     if (!isWanted.test(last.map(run -> run.record().id()).orElse(""))) {
       throw new RefusedException(
           "The savepoint is not one of this job's unfinished run. Run without it, and the job finds"
               + " its own place.");
     }
-    if (intent == Intent.RESUME && ownRun == null && last.isEmpty() && positions.isEmpty()) {
+    if (intent == Intent.RESUME
+        && ownRun == null
+        && last.isEmpty()
+        && positions.byTable().isEmpty()) {
       throw new RefusedException(
           "--resume: this job has no unfinished run and no position. Run it without.");
     }
@@ -107,11 +111,15 @@ public final class RunOpener {
                         .decide(run, intent, run.record().id().equals(ownRun)));
     return resumption.isPresent()
         ? resume(resumption.get(), positions, ownRun == null)
-        : begin(last, intent, positions);
+        : begin(last, intent, positions, ownRun != null);
   }
 
   private ActiveRun begin(
-      Optional<RunBook.Found> abandoned, Intent intent, Map<Integer, LaneRecord> positions) {
+      Optional<RunBook.Found> abandoned, Intent intent, Positions positions, boolean isOwn) {
+    List<String> passed =
+        isOwn
+            ? List.of()
+            : new OtherRoutes(book, sink, sourceLabels, wanted).check(intent, this::isLive);
     List<SplitPlan> plans = launcher.planNewRun();
     RunBook before = new RunBook(job, sink.state().flatMap(TargetState::ledger), state);
     Optional<String> obstacle = sink.state().flatMap(book::settleIn);
@@ -126,14 +134,16 @@ public final class RunOpener {
     abandoned.ifPresent(this::forgetLocally);
     Ledger ledger = book.ledger();
     book.close(job.key());
-    if (intent == Intent.FRESH) {
-      job.positions().forEach(ledger::remove);
-    }
+    positions.takeOver();
+    passed.forEach(id -> ledger.swap(job.passing(id), Ledger.ABSENT, Format.start().toString()));
     // These rows are about to be read again, and would be doubled by a replay.
     if (sink.clearsTargets() && (!job.follows() || intent == Intent.FRESH)) {
       ledger.remove(job.dirtyRows());
     } else if (!job.follows()) {
       abandoned.ifPresent(run -> ledger.remove(job.dirtyRows() + run.record().id() + "/"));
+    }
+    if (rewritesRows(intent)) {
+      book.markOvertaken();
     }
     List<RunRecord.OfTable> tables =
         IntStream.range(0, plans.size())
@@ -145,13 +155,12 @@ public final class RunOpener {
     RunRecord record =
         new RunRecord(
             UUID.randomUUID().toString(), Instant.now(), RunRecord.Phase.BEFORE, 0, false, tables);
-    ActiveRun run = new ActiveRun(book, sink, record, Ledger.ABSENT, positions);
+    ActiveRun run = new ActiveRun(book, sink, record, Ledger.ABSENT, positions.byTable());
     run.store(record);
     return run;
   }
 
-  private ActiveRun resume(
-      Recovery.Resumption how, Map<Integer, LaneRecord> positions, boolean announces) {
+  private ActiveRun resume(Recovery.Resumption how, Positions positions, boolean announces) {
     RunBook.Found found = how.run();
     RunRecord record = found.record();
     // A changed job that the user vouches for goes on under the run's own key.
@@ -162,13 +171,18 @@ public final class RunOpener {
                 job.withKey(found.key()), sink.state().flatMap(TargetState::ledger), state);
     launcher.startChanging();
     forgetLocally(found);
+    positions.takeOver();
     if (announces) {
       launcher.note(
           "Going on with the unfinished run of "
               + record.started().truncatedTo(ChronoUnit.SECONDS)
               + ".");
     }
-    ActiveRun run = new ActiveRun(own, sink, record, found.revision(), positions);
+    ActiveRun run = new ActiveRun(own, sink, record, found.revision(), positions.byTable());
+    if (!how.redo().isEmpty() && record.phase() != RunRecord.Phase.LOADING) {
+      record = record.at(RunRecord.Phase.LOADING, 0);
+      run.store(record);
+    }
     List<RunRecord.OfTable> tables = new ArrayList<>(record.tables());
     for (int table : how.redo()) {
       TargetState targets = sink.state().orElseThrow();
@@ -182,7 +196,7 @@ public final class RunOpener {
               stored.shape(),
               stored.target(),
               stored.plan(),
-              Math.max(0, targets.countRowsRoughly(table))));
+              Math.max(0, run.baseline(targets, table))));
     }
     // The lanes go before the new counts come, so that a crash in between leaves the same doubt.
     for (int table : how.redo()) {
@@ -193,6 +207,13 @@ public final class RunOpener {
       run.store(record.with(tables));
     }
     return run;
+  }
+
+  /** Whether a new run can put its rows in the place of an earlier run's. */
+  private boolean rewritesRows(Intent intent) {
+    return !sink.before().isEmpty()
+        || intent == Intent.FRESH
+        || sink.state().filter(TargetState::isIdempotent).isPresent();
   }
 
   /** The server frees a dead process's lock a moment after that has gone. */

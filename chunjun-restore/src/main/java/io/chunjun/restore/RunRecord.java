@@ -81,6 +81,11 @@ public record RunRecord(
         .toString();
   }
 
+  /** Whether loading has begun, and no script can have moved its rows since. */
+  boolean hasRowsAsLoaded() {
+    return phase == Phase.LOADING || (phase == Phase.AFTER && scriptsDone == 0 && !inScript);
+  }
+
   RunRecord at(Phase next, int done) {
     return new RunRecord(id, started, next, done, false, tables);
   }

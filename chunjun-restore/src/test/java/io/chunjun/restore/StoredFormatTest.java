@@ -20,7 +20,7 @@ class StoredFormatTest {
       new JobIdentity(
           "9fc1b69b6f76a99ae6b7",
           "64228855fdf060bef850",
-          List.of("position/7d29444a738278c1044a/e3b0c44298fc1c149afb"),
+          List.of("position/1817b288f513ba983649/7d29444a738278c1044a/e3b0c44298fc1c149afb"),
           "id");
 
   private final RunBook book = new RunBook(JOB, Optional.empty(), STATE);

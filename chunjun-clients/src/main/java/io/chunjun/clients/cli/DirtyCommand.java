@@ -34,6 +34,11 @@ final class DirtyCommand implements Subcommand {
   @CommandLine.Option(names = "--json", description = "List each row whole, as a line of JSON.")
   boolean json;
 
+  @CommandLine.Option(
+      names = "--all",
+      description = "Replay even if a later run may have written the rows.")
+  boolean all;
+
   @CommandLine.Mixin ParameterFlags parameters = new ParameterFlags();
 
   @Override
@@ -45,7 +50,7 @@ final class DirtyCommand implements Subcommand {
         list(job.book(host).dirtyRows(), host.terminal());
         return DONE;
       }
-      job.replay(host, run);
+      job.replay(host, run, all);
     } catch (StoppedException e) {
       throw new JobFailedException("Stopped. Replay again for the rest.", e);
     }

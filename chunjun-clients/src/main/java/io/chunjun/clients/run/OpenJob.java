@@ -74,12 +74,27 @@ public final class OpenJob implements AutoCloseable {
   }
 
   /** Writes the stored bad rows. Those that are still bad stay, with their new cause. */
-  public void replay(Host host, Run run) {
+  public void replay(Host host, Run run, boolean evenOvertaken) {
     RunBook book = book(host);
+    List<DirtyRow> stored = book.dirtyRows();
+    // One endless run can write a newer version of a row that it has rejected.
+    boolean updates =
+        source.isEndless() && sink.state().filter(TargetState::isIdempotent).isPresent();
+    long overtaken = stored.stream().filter(row -> updates || row.overtaken()).count();
+    if (overtaken > 0 && !evenOvertaken) {
+      throw new RefusedException(
+          "Since "
+              + overtaken
+              + " of the "
+              + stored.size()
+              + " dirty rows were rejected, the job may have written them, or newer versions.\n"
+              + "Compare \"chunjun dirty list\" with the target, then pass --all to write them"
+              + " anyway, or run the job again to copy them from the source.");
+    }
     List<SourceTable> tables = source.tables();
     StoredRows rows = new StoredRows(tables);
     Map<Lane, List<String>> keys = new HashMap<>();
-    book.dirtyRows().stream()
+    stored.stream()
         .collect(Collectors.groupingBy(DirtyRow::table))
         .forEach(
             (table, dirty) -> {

@@ -75,6 +75,7 @@ public final class DatabaseSync implements Stages {
   private final SyncPlan plan;
   private final CircularKeys circular;
   private final Staging staging;
+  private final List<RunBook.Found> earlier;
   private final List<Table> unready;
 
   /** For each model, the table that its rows are loaded into. */
@@ -86,7 +87,8 @@ public final class DatabaseSync implements Stages {
       Run run,
       JobContext context,
       SyncPlan plan,
-      Staging staging) {
+      Staging staging,
+      List<RunBook.Found> earlier) {
     this.target = target;
     this.catalog = target.catalog();
     this.request = request;
@@ -94,6 +96,7 @@ public final class DatabaseSync implements Stages {
     this.context = context;
     this.plan = plan;
     this.staging = staging;
+    this.earlier = earlier;
     this.circular = new CircularKeys(plan, catalog);
     this.unready = plan.unready(catalog);
   }
@@ -119,9 +122,10 @@ public final class DatabaseSync implements Stages {
         .forEach(
             model ->
                 Collections.addAll(
-                    names, model.name().name(), Staging.nameFor(model.name().name())));
+                    names, model.name().name(), Staging.prefixFor(model.name().name())));
     plan.existing().values().forEach(table -> names.add(table.name().name()));
-    List<RunBook.Found> earlier = copier.unfinished(job, target.ledger(), names::contains);
+    List<RunBook.Found> earlier =
+        copier.unfinished(job, target.ledger(), name -> names.contains(Staging.stemOf(name)));
     // A run that goes on loads the tables that it began with: their rows are its own.
     Optional<Set<String>> begun =
         earlier.stream()
@@ -130,7 +134,7 @@ public final class DatabaseSync implements Stages {
             .map(
                 found ->
                     found.record().tables().stream()
-                        .map(RunRecord.OfTable::target)
+                        .map(table -> Staging.stemOf(table.target()))
                         .collect(Collectors.toSet()));
     boolean replaces = request.ifExists() == IfExists.REPLACE;
     boolean hasOldRows =
@@ -140,13 +144,17 @@ public final class DatabaseSync implements Stages {
         new Staging(
             plan,
             catalog,
-            name -> begun.map(tables -> tables.contains(Staging.nameFor(name))).orElse(hasOldRows));
+            name ->
+                begun.map(tables -> tables.contains(Staging.prefixFor(name))).orElse(hasOldRows));
+    if (!staging.isEmpty()) {
+      plan.checkReferrers(catalog);
+    }
     SourceSide reading = source.source(plan.models().stream().map(DatabaseSync::inUtc).toList());
     Omissions.list(plan, source.catalog(), catalog, request.tables(), context);
     if (begun.isEmpty()) {
       staging.drop();
     }
-    new DatabaseSync(target, request, run, context, plan, staging)
+    new DatabaseSync(target, request, run, context, plan, staging, earlier)
         .copy(job, reading, copier, begun.isPresent());
   }
 
@@ -159,6 +167,11 @@ public final class DatabaseSync implements Stages {
 
   @Override
   public void beforeLoad() {
+    staging.dropOthers(
+        earlier.stream()
+            .limit(1)
+            .flatMap(found -> found.record().tables().stream())
+            .map(RunRecord.OfTable::target));
     if (plan.existing().keySet().stream().noneMatch(staging::has)) {
       loosen();
     }
@@ -166,6 +179,9 @@ public final class DatabaseSync implements Stages {
 
   @Override
   public void afterLoad() {
+    if (!staging.isEmpty()) {
+      plan.checkReferrers(catalog);
+    }
     loosen();
     try {
       staging.publish(circular::without);
@@ -230,6 +246,10 @@ public final class DatabaseSync implements Stages {
                 + new TreeSet<>(circular.tables())
                 + " are off until a sync finishes.");
       }
+      String message = staging.inUsersTerms(String.valueOf(e.getMessage()));
+      if (e.getClass() == JobFailedException.class && !message.equals(e.getMessage())) {
+        throw new JobFailedException(message, e);
+      }
       throw e;
     }
   }
@@ -265,6 +285,7 @@ public final class DatabaseSync implements Stages {
 
   private void clearLoadedTables() {
     if (loaded.stream().anyMatch(catalog::hasRows)) {
+      plan.checkReferrers(catalog);
       beforeLoad();
       LoadOrder order = new LoadOrder(loaded);
       catalog.clear(

@@ -16,14 +16,19 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * For {@code --if-exists replace}: the tables that take the new rows until all of them are there,
  * so that a failure leaves the old ones.
  */
 final class Staging {
+  private static final String PREFIX = Catalog.OWN_TABLE_PREFIX + "_new_";
+
   private final Catalog target;
   private final Map<String, Table> replaced = new LinkedHashMap<>();
 
@@ -35,10 +40,33 @@ final class Staging {
         .forEach(entry -> replaced.put(entry.getKey(), entry.getValue()));
   }
 
-  static String nameFor(String model) {
-    return Catalog.OWN_TABLE_PREFIX
-        + "_new_"
-        + Hashing.farmHashFingerprint64().hashString(model, UTF_8);
+  /** How the names of a model's stages start. */
+  static String prefixFor(String model) {
+    return PREFIX + Hashing.farmHashFingerprint64().hashString(model, UTF_8);
+  }
+
+  /** A stage's {@link #prefixFor prefix}; any other table's name. */
+  static String stemOf(String name) {
+    return name.startsWith(PREFIX) ? name.substring(0, name.lastIndexOf('_')) : name;
+  }
+
+  boolean isEmpty() {
+    return replaced.isEmpty();
+  }
+
+  /** Drops the stages among these tables that this run has no use for. */
+  void dropOthers(Stream<String> tables) {
+    Set<String> own = replaced.keySet().stream().map(this::nameFor).collect(Collectors.toSet());
+    drop(tables.filter(name -> name.startsWith(PREFIX) && !own.contains(name)).distinct());
+  }
+
+  /** A message with each stage's name replaced by its table's. */
+  String inUsersTerms(String message) {
+    String text = message;
+    for (Map.Entry<String, Table> entry : replaced.entrySet()) {
+      text = text.replace(nameFor(entry.getKey()), entry.getValue().name().name());
+    }
+    return text;
   }
 
   boolean has(String model) {
@@ -76,12 +104,25 @@ final class Staging {
   }
 
   void drop() {
+    drop(replaced.keySet().stream().map(this::nameFor));
+  }
+
+  private void drop(Stream<String> names) {
     target.drop(
-        replaced.keySet().stream()
-            .map(Staging::nameFor)
-            .filter(name -> target.describe(name).isPresent())
-            .map(TableName::of)
-            .toList());
+        names.filter(name -> target.describe(name).isPresent()).map(TableName::of).toList());
+  }
+
+  /** A table that the user has altered gets another stage, and so a new run. */
+  private String nameFor(String model) {
+    Table table = requireNonNull(replaced.get(model));
+    Index key = table.primaryKey();
+    String shape =
+        table.columns().stream()
+                .map(column -> column.name() + column.raw().declaration() + column.nullable())
+                .toList()
+                .toString()
+            + (key == null ? "" : key.columns());
+    return prefixFor(model) + "_" + Hashing.crc32c().hashString(shape, UTF_8);
   }
 
   /** The columns that the model fills, with their types and nothing else but the primary key. */

@@ -99,7 +99,18 @@ record SyncPlan(List<Table> models, Map<String, Table> existing, Map<String, Unf
               + (marks.isEmpty() ? "" : " An earlier sync did not finish.")
               + "\nSay what to do with them: --if-exists append, upsert or replace.");
     }
-    Set<TableName> inside = existing.values().stream().map(Table::name).collect(Collectors.toSet());
+    checkReferrers(target);
+    return List.copyOf(existing.values());
+  }
+
+  /** Deleting the old rows must not reach a table that is not replaced too. */
+  void checkReferrers(Catalog target) {
+    Set<TableName> inside =
+        existing.values().stream().map(Table::name).collect(Collectors.toCollection(HashSet::new));
+    missing()
+        .forEach(
+            model ->
+                target.describe(model.name().name()).ifPresent(table -> inside.add(table.name())));
     for (Table table : existing.values()) {
       List<TableName> outside =
           target.referrers(table).stream().filter(name -> !inside.contains(name)).toList();
@@ -112,7 +123,6 @@ record SyncPlan(List<Table> models, Map<String, Table> existing, Map<String, Unf
                 + ", outside this sync. Include those, or use --if-exists upsert.");
       }
     }
-    return List.copyOf(existing.values());
   }
 
   private static void checkExisting(Map<String, Table> existing) {

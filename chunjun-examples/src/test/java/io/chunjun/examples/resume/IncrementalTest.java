@@ -35,7 +35,7 @@ class IncrementalTest {
   @EnumSource(Engine.class)
   void p1AndP4TiesAndTheSmallestStepsArriveOnce(Engine engine) {
     for (String key : List.of("primary key", "")) {
-      target.sql("truncate t");
+      target.sql("truncate t; drop table if exists _chunjun_ledger");
       TestDatabase source =
           engine.with(
               "create table t (id int "
@@ -154,7 +154,7 @@ class IncrementalTest {
     assertThat(job(source, "id").reading("where", "id > 0").run("--resume").succeeded().all())
         .contains(" 0 written");
     target.sql("truncate t");
-    job(source, "id").run().refused("The target is empty");
+    job(source, "id").reading("where", "id > 0").run().refused("The target is empty");
     job(source, "id").run("--fresh").succeeded();
     Numbers.assertEachOnce(target, 5);
   }

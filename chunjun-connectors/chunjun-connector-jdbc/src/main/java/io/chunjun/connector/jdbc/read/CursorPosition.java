@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param given the job's startLocation when the position was stored, as a {@link TaggedValue}
  * @param start rows up to this value are never read
  * @param max the highest value delivered
+ * @param knownBy the columns that the fingerprints are of
  * @param seen the fingerprints of delivered rows, as often as each was delivered
  * @param samples floors that become safe later, oldest first
  */
@@ -30,6 +31,7 @@ record CursorPosition(
     @Nullable Object floor,
     @Nullable Object max,
     boolean nullsRead,
+    List<String> knownBy,
     List<Long> seen,
     List<Sample> samples) {
 
@@ -41,7 +43,8 @@ record CursorPosition(
   record Sample(Object floor, long notBeforeMillis, Set<String> transactions) {}
 
   static CursorPosition at(@Nullable String given, @Nullable Object start) {
-    return new CursorPosition(given, start, null, null, start != null, List.of(), List.of());
+    return new CursorPosition(
+        given, start, null, null, start != null, List.of(), List.of(), List.of());
   }
 
   static CursorPosition parse(String text) {
@@ -58,6 +61,7 @@ record CursorPosition(
         TaggedValue.parse(json.text("floor")),
         TaggedValue.parse(json.text("max")),
         json.flag("nullsRead"),
+        json.list("knownBy", String.class),
         IntStream.range(0, hashes.limit()).mapToObj(hashes::get).toList(),
         json.list("samples", Json.class).stream()
             .map(
@@ -79,6 +83,7 @@ record CursorPosition(
         .with("floor", TaggedValue.of(floor))
         .with("max", TaggedValue.of(max))
         .with("nullsRead", nullsRead)
+        .with("knownBy", knownBy)
         .with("samples", samples.stream().map(CursorPosition::json).toList())
         .with("seen", Base64.getEncoder().encodeToString(hashes.array()))
         .toString();
@@ -90,7 +95,11 @@ record CursorPosition(
   }
 
   CursorPosition afterNulls() {
-    return new CursorPosition(given, start, floor, max, true, seen, samples);
+    return new CursorPosition(given, start, floor, max, true, knownBy, seen, samples);
+  }
+
+  CursorPosition with(@Nullable String nowGiven, List<String> columns) {
+    return new CursorPosition(nowGiven, start, floor, max, nullsRead, columns, seen, samples);
   }
 
   /** Orders two values of one cursor. */

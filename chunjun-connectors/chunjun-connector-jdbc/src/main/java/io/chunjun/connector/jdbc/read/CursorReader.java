@@ -17,7 +17,6 @@ import java.io.Serializable;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -103,7 +102,7 @@ final class CursorReader implements SplitReader<CursorReader.Start> {
     private final Reading reading;
     private final CursorScan cursor;
     private final CursorQueries queries;
-    private final List<Integer> identity;
+    private final RowIdentity identity;
     private final String shownAtStart;
     private CursorPosition position;
     private @Nullable Pass pass;
@@ -114,8 +113,9 @@ final class CursorReader implements SplitReader<CursorReader.Start> {
       this.reading = session.reading();
       this.cursor = start.cursor;
       this.queries = new CursorQueries(session, cursor);
-      this.identity = cursor.identity(start.overwrites);
-      this.position = startingPosition(start.position);
+      CursorPosition from = startingPosition(start.position);
+      this.identity = RowIdentity.of(cursor, start.overwrites, from);
+      this.position = from.with(cursor.start(), identity.names());
       this.shownAtStart = position.shown();
     }
 
@@ -156,7 +156,7 @@ final class CursorReader implements SplitReader<CursorReader.Start> {
      */
     private void awaitWritersBeforeLongPass() throws SQLException {
       Set<String> writers = new HashSet<>(reading.openTransactions());
-      if (writers.isEmpty() || !queries.hasMoreThan(Window.MOST_ROWS, position.max())) {
+      if (writers.isEmpty() || !queries.hasMoreThan(identity.mostRemembered(), position.max())) {
         return;
       }
       long deadline = System.nanoTime() + LOOK_BACKS_TO_WAIT * cursor.lookBack().toNanos();
@@ -183,8 +183,7 @@ final class CursorReader implements SplitReader<CursorReader.Start> {
       if (start == null
           || Objects.equals(given, last.given())
           || (max != null && CursorPosition.compare(start, max) == 0)) {
-        return new CursorPosition(
-            given, last.start(), last.floor(), max, last.nullsRead(), last.seen(), last.samples());
+        return last;
       }
       return CursorPosition.at(given, start);
     }

@@ -103,15 +103,6 @@ record CursorScan(
     return scan.shape().fetched().get(position);
   }
 
-  /**
-   * The columns by which a row that was delivered is known again. A changed row is new only if its
-   * cursor moved, or if the target would take the change.
-   */
-  List<Integer> identity(boolean overwrites) {
-    int first = overwrites || key.isEmpty() ? 0 : position;
-    return IntStream.range(first, scan.shape().fetched().size()).boxed().toList();
-  }
-
   private static Column cursorOf(Scan scan, Options job) {
     String path = job.path(CursorOptions.COLUMN);
     String name = job.get(CursorOptions.COLUMN).strip();

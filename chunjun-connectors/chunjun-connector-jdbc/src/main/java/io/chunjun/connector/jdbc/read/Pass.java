@@ -21,7 +21,7 @@ final class Pass {
   private final Reading reading;
   private final CursorQueries queries;
   private final CursorScan cursor;
-  private final List<Integer> identity;
+  private final RowIdentity identity;
   private final CursorPosition from;
   private final Set<String> writersAtStart;
   private final @Nullable Object timeAtStart;
@@ -29,6 +29,9 @@ final class Pass {
   private final Window window;
   private final Reading.Cursor rows;
   private final Bytes scratch = new Bytes(1024);
+  private @Nullable RowBatch ahead;
+  private boolean exhausted;
+  private @Nullable Object previous;
   private long uncommittedRows;
   private long committedAtNanos = System.nanoTime();
 
@@ -36,7 +39,7 @@ final class Pass {
       Reading reading,
       CursorQueries queries,
       CursorScan cursor,
-      List<Integer> identity,
+      RowIdentity identity,
       CursorPosition from)
       throws SQLException {
     this.reading = reading;
@@ -58,15 +61,15 @@ final class Pass {
   /** Adds the new rows among the next fetched ones. Returns false at the end of the query. */
   boolean fill(RowBatch batch) throws SQLException {
     Shape shape = cursor.scan().shape();
-    RowBatch fetched = batch.sibling(shape.fetched());
-    boolean more = rows.fill(fetched);
+    RowBatch fetched = ahead == null ? fetch(batch) : ahead;
+    ahead = identity.looksAhead() && !exhausted ? fetch(batch) : null;
     BitSet fresh = new BitSet();
     for (int row = 0; row < fetched.size(); row++) {
       fresh.set(row, isNew(fetched, row));
     }
     shape.apply(fetched.only(fresh), batch);
     uncommittedRows += batch.size();
-    return more;
+    return ahead != null || !exhausted;
   }
 
   long uncommittedRows() {
@@ -113,6 +116,14 @@ final class Pass {
     return window.atEnd();
   }
 
+  private RowBatch fetch(RowBatch like) throws SQLException {
+    RowBatch fetched = like.sibling(cursor.scan().shape().fetched());
+    do {
+      exhausted = !rows.fill(fetched);
+    } while (!exhausted && fetched.size() == 0);
+    return fetched;
+  }
+
   private boolean isNew(RowBatch fetched, int row) {
     ColumnVector values = fetched.column(cursor.position());
     // One database takes a zero date for NULL too, and would give it in both queries.
@@ -120,8 +131,31 @@ final class Pass {
       return values.isNull(row);
     }
     Object value = queries.valueOf(values, row);
-    return (value == null || isInRange(value))
-        && window.isNew(value, fetched.fingerprint(row, identity, scratch));
+    if (value != null && !isInRange(value)) {
+      return false;
+    }
+    boolean unknown = window.isNew(value, fetched.fingerprint(row, identity.columns(), scratch));
+    if (!identity.looksAhead() || value == null || isSame(value, previous)) {
+      return unknown;
+    }
+    previous = value;
+    boolean valueIsNew =
+        window.isNew(value, fetched.fingerprint(row, List.of(cursor.position()), scratch));
+    // The only row with a value that was delivered is that row, changed.
+    return unknown && (valueIsNew || isSame(value, valueAfter(fetched, row)));
+  }
+
+  private @Nullable Object valueAfter(RowBatch fetched, int row) {
+    if (row + 1 < fetched.size()) {
+      return queries.valueOf(fetched.column(cursor.position()), row + 1);
+    }
+    return ahead == null || ahead.size() == 0
+        ? null
+        : queries.valueOf(ahead.column(cursor.position()), 0);
+  }
+
+  private static boolean isSame(Object value, @Nullable Object other) {
+    return other != null && CursorPosition.compare(value, other) == 0;
   }
 
   /** The query can give more than it was asked for, where a bound has no exact literal. */

@@ -101,7 +101,8 @@ final class Window {
   }
 
   private CursorPosition position(List<Long> seen, List<CursorPosition.Sample> pending) {
-    return new CursorPosition(from.given(), from.start(), floor, max(), true, seen, pending);
+    return new CursorPosition(
+        from.given(), from.start(), floor, max(), true, from.knownBy(), seen, pending);
   }
 
   private void trim() {

@@ -123,17 +123,14 @@ final class JdbcTargets implements TargetState, AutoCloseable {
   public boolean isIdempotent() {
     return upserts
         || destinations.stream()
-            .allMatch(destination -> destination.target().mode() != WriteMode.INSERT);
+            .allMatch(
+                destination ->
+                    destination.target().mode() != WriteMode.INSERT && hasFirmKey(destination));
   }
 
   @Override
   public boolean switchToUpsert() {
-    upserts =
-        destinations.stream()
-            .allMatch(
-                destination ->
-                    !destination.target().key().isEmpty()
-                        && destination.target().key().stream().noneMatch(Column::nullable));
+    upserts = destinations.stream().allMatch(JdbcTargets::hasFirmKey);
     return upserts;
   }
 
@@ -177,5 +174,11 @@ final class JdbcTargets implements TargetState, AutoCloseable {
 
   private Stream<Endpoint> endpoints() {
     return destinations.stream().map(Destination::endpoint).distinct();
+  }
+
+  /** Rows with a NULL in their key never collide. */
+  private static boolean hasFirmKey(Destination destination) {
+    List<Column> key = destination.target().key();
+    return !key.isEmpty() && key.stream().noneMatch(Column::nullable);
   }
 }
