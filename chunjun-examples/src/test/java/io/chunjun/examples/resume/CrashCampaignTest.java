@@ -2,6 +2,7 @@ package io.chunjun.examples.resume;
 
 import static io.chunjun.examples.JobBuilder.object;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.chunjun.connector.kit.MariaDb;
 import io.chunjun.connector.kit.Postgres;
@@ -12,6 +13,7 @@ import io.chunjun.examples.Engine;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -33,6 +35,8 @@ class CrashCampaignTest {
   private static final int ROWS = 24_000;
   private static final int ROWS_PER_SECOND = 8_000;
 
+  private static final String PARTIAL = "job kills that left part of the rows";
+
   private final long seed = Long.getLong("campaign.seed", 1);
   private final Random random = new Random(seed);
   private final MariaDb mariaDb = new MariaDb("--innodb-flush-log-at-trx-commit=2");
@@ -49,10 +53,11 @@ class CrashCampaignTest {
   @Test
   void nothingIsLostOrDoubled() throws IOException {
     int wanted = Integer.getInteger("campaign.kills", 12);
-    for (int round = 0; kills < wanted; round++) {
+    for (int round = 0; kills < (seen.containsKey(PARTIAL) ? wanted : 3 * wanted); round++) {
       new Round(Engine.values()[round % 3], Engine.values()[(round + round / 3 + 1) % 3]).play();
       saw("rounds");
     }
+    assertThat(seen).containsKey(PARTIAL);
     System.out.println("Crash campaign, seed " + seed + ": " + kills + " kills; " + seen);
   }
 
@@ -102,13 +107,14 @@ class CrashCampaignTest {
 
     void play() throws IOException {
       for (int left = 1 + random.nextInt(4); ; left--) {
+        long copiedBefore = target.count("t where id > 0");
         Process process =
             Cli.process(state, command())
                 .redirectErrorStream(true)
                 .redirectOutput(output.toFile())
                 .start();
         databaseWasKilled = false;
-        boolean killed = left > 0 && !fresh && strike(process);
+        boolean killed = left > 0 && !fresh && strike(process, copiedBefore);
         int exit = process.onExit().orTimeout(3, TimeUnit.MINUTES).join().exitValue();
         String said = Files.readString(output);
         // A kill in the last instant, after the summary and with no status left, has ended nothing.
@@ -134,9 +140,21 @@ class CrashCampaignTest {
     }
 
     /** Returns whether it was the job that was killed. */
-    private boolean strike(Process process) {
-      long delay = random.nextLong(500, isSync ? 2_300 : 4_200);
+    private boolean strike(Process process, long copiedBefore) {
+      // By the clock alone, a slow machine would kill nearly every job before its first row.
+      boolean aimed = keyedSource && random.nextInt(5) > 0;
+      long delay =
+          aimed
+              ? random.nextLong(isSync ? 100 : 700)
+              : random.nextLong(500, isSync ? 3_000 : 5_000);
       int victim = random.nextInt(4);
+      if (aimed) {
+        await()
+            .atMost(Duration.ofMinutes(2))
+            .pollInterval(Duration.ofMillis(150))
+            .ignoreExceptions()
+            .until(() -> !process.isAlive() || target.count("t where id > 0") > copiedBefore);
+      }
       if (process
           .onExit()
           .thenApply(ended -> true)
@@ -162,10 +180,7 @@ class CrashCampaignTest {
     /** What can happen between a crash and the next run. */
     private void meddle() {
       long copied = target.count("t where id > 0");
-      saw(
-          copied == 0 || copied >= ROWS
-              ? "job kills before or after the load"
-              : "job kills in mid-load");
+      saw(copied == 0 || copied >= ROWS ? "job kills that left no row or all" : PARTIAL);
       if (random.nextBoolean()) {
         int id = 1 + random.nextInt(ROWS - 2_000);
         int added = ROWS + 1 + kills;
