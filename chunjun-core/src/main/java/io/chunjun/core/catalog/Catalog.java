@@ -38,6 +38,8 @@ public interface Catalog {
   /** Whether a load must put parent rows in before their children. */
   boolean enforcesForeignKeys();
 
+  Alterations alterations();
+
   /** Creates all the tables or none, each with its primary key but no other index. */
   void create(List<NewTable> tables);
 

@@ -1,6 +1,7 @@
 package io.chunjun.core.connector;
 
 import io.chunjun.core.catalog.RawTypeConverter;
+import io.chunjun.core.log.LogRequest;
 import io.chunjun.core.option.Findings;
 import io.chunjun.core.option.OptionSet;
 import io.chunjun.core.option.Options;
@@ -59,6 +60,11 @@ public interface Connector {
   /** The same for the writer. A primary key asks for upserts and deletes. */
   default Map<String, Object> impliedWriterOptions(Declaration table) {
     return Map.of();
+  }
+
+  /** For a reader of a database's log, what these options ask for. */
+  default Optional<LogRequest> logRequest(Options options) {
+    return Optional.empty();
   }
 
   /** Whether the writer takes updates and deletes even without a key, as a log of them. */

@@ -2,6 +2,7 @@ package io.chunjun.core.connector;
 
 import io.chunjun.core.catalog.Catalog;
 import io.chunjun.core.catalog.Table;
+import io.chunjun.core.log.ChangeLog;
 import java.util.List;
 import java.util.Optional;
 
@@ -20,6 +21,9 @@ public interface Database extends AutoCloseable {
 
   /** The ledger, if the database has one that this user may read. */
   Optional<Ledger> ledger();
+
+  /** The log of changes, if this system has one, for the job of this name. */
+  Optional<ChangeLog> log(String name);
 
   @Override
   void close();

@@ -85,6 +85,13 @@ public final class Json {
     return find(name).filter("true"::equals).isPresent();
   }
 
+  public Json object(String name) {
+    if (members.get(name) instanceof Json object) {
+      return object;
+    }
+    throw new IllegalArgumentException("no object " + name);
+  }
+
   /** The elements of an array, which are strings or objects of this class. */
   public <T> List<T> list(String name, Class<T> type) {
     return members.get(name) instanceof List<?> items

@@ -12,6 +12,7 @@ import io.chunjun.connector.jdbc.option.CursorOptions;
 import io.chunjun.connector.jdbc.option.ReaderOptions;
 import io.chunjun.connector.jdbc.option.WriterOptions;
 import io.chunjun.connector.jdbc.read.JdbcSource;
+import io.chunjun.connector.jdbc.read.LogSource;
 import io.chunjun.connector.jdbc.write.JdbcSink;
 import io.chunjun.core.catalog.Catalog;
 import io.chunjun.core.catalog.Column;
@@ -27,6 +28,7 @@ import io.chunjun.core.connector.SinkSide;
 import io.chunjun.core.connector.SourceSide;
 import io.chunjun.core.connector.WriteMode;
 import io.chunjun.core.error.RefusedException;
+import io.chunjun.core.log.ChangeLog;
 import io.chunjun.core.option.Findings;
 import io.chunjun.core.option.OptionSet;
 import io.chunjun.core.option.Options;
@@ -52,6 +54,15 @@ public abstract class JdbcConnector implements Connector, DatabaseAccess {
     return OptionSet.of();
   }
 
+  /** What a sync can set on its source's log. */
+  protected OptionSet logOptions() {
+    return OptionSet.of();
+  }
+
+  protected Optional<ChangeLog> log(LogSource source) {
+    return Optional.empty();
+  }
+
   @Override
   public final OptionSet readerOptions() {
     return ReaderOptions.of(exampleUrl()).and(ownReaderOptions());
@@ -64,7 +75,7 @@ public abstract class JdbcConnector implements Connector, DatabaseAccess {
 
   @Override
   public final OptionSet sourceOptions() {
-    return ReaderOptions.FOR_SYNC.and(ownReaderOptions());
+    return ReaderOptions.FOR_SYNC.and(ownReaderOptions()).and(logOptions());
   }
 
   @Override
@@ -147,11 +158,15 @@ public abstract class JdbcConnector implements Connector, DatabaseAccess {
     } catch (IllegalArgumentException e) {
       throw new RefusedException(endpoint + ": " + e.getMessage(), e);
     }
-    return new JdbcDatabase(new Sessions(dialect, purpose), endpoint, options, context);
+    return new JdbcDatabase(this, new Sessions(dialect, purpose), endpoint, options, context);
   }
 
   private record JdbcDatabase(
-      Sessions sessions, Endpoint endpoint, Options options, JobContext context)
+      JdbcConnector connector,
+      Sessions sessions,
+      Endpoint endpoint,
+      Options options,
+      JobContext context)
       implements Database {
     @Override
     public Catalog catalog() {
@@ -176,6 +191,11 @@ public abstract class JdbcConnector implements Connector, DatabaseAccess {
     @Override
     public SinkSide sink(List<Table> tables, WriteMode mode) {
       return JdbcSink.ofTables(sessions, endpoint, tables, mode, options, context);
+    }
+
+    @Override
+    public Optional<ChangeLog> log(String name) {
+      return connector.log(new LogSource(sessions.dialect(), endpoint, name, options, context));
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.chunjun.connector.kit;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class MariaDb extends Server {
   private static @Nullable MariaDb shared;
+  private static @Nullable MariaDb logging;
 
   /** Starts a server of its own, with more command-line options. */
   public MariaDb(String... options) {
@@ -52,6 +54,23 @@ public final class MariaDb extends Server {
                 + TestDatabase.PASSWORD
                 + "'")
         .orThrow();
+  }
+
+  /** The shared server that keeps a binary log of rows. */
+  public static synchronized MariaDb logging() {
+    if (logging == null) {
+      logging = withLog();
+    }
+    return logging;
+  }
+
+  /** Starts a server of its own that keeps a binary log of rows. */
+  public static MariaDb withLog(String... options) {
+    return new MariaDb(
+        Stream.concat(
+                Stream.of("--log-bin=binlog", "--binlog-format=ROW", "--server-id=1"),
+                Stream.of(options))
+            .toArray(String[]::new));
   }
 
   /** The server that tests in this JVM share. */

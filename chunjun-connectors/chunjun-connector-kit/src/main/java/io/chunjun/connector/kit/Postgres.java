@@ -42,7 +42,23 @@ public final class Postgres extends Server {
             "")
         .orThrow();
     start(
-        unprivileged("postgres", "-D", data, "-p", "" + port(), "-h", "127.0.0.1", "-k", "", "-F"));
+        unprivileged(
+            "postgres",
+            "-D",
+            data,
+            "-p",
+            "" + port(),
+            "-h",
+            "127.0.0.1",
+            "-k",
+            "",
+            "-F",
+            "-c",
+            "wal_level=logical",
+            "-c",
+            "max_replication_slots=200",
+            "-c",
+            "max_wal_senders=40"));
   }
 
   /** The server that tests in this JVM share. */

@@ -5,6 +5,7 @@ import io.chunjun.connector.jdbc.dialect.Purpose;
 import io.chunjun.connector.jdbc.dialect.SchemaEditor;
 import io.chunjun.connector.jdbc.dialect.Session;
 import io.chunjun.connector.jdbc.dialect.SqlErrors;
+import io.chunjun.core.catalog.Alterations;
 import io.chunjun.core.catalog.Catalog;
 import io.chunjun.core.catalog.ForeignKey;
 import io.chunjun.core.catalog.Index;
@@ -81,6 +82,11 @@ public final class JdbcCatalog implements Catalog {
   public List<TableName> referrers(Table table) {
     return read(
         "the foreign keys to " + table.name(), session -> session.inspector().referrers(table));
+  }
+
+  @Override
+  public Alterations alterations() {
+    throw new RefusedException("This version cannot alter tables.");
   }
 
   @Override

@@ -11,9 +11,11 @@ import io.chunjun.core.connector.Condition;
 import io.chunjun.core.connector.ReadTask;
 import io.chunjun.core.connector.SplitReader;
 import io.chunjun.core.error.JobFailedException;
+import io.chunjun.core.row.Event;
 import io.chunjun.core.row.RowBatch;
 import java.sql.SQLException;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads splits over one connection, which it changes when a split is in another database. */
@@ -21,14 +23,25 @@ final class JdbcReader implements SplitReader {
   /** {@code isLookup} says that the next read must see newer rows. */
   private record Running(int table, Reading.Cursor cursor, boolean isLookup) {}
 
+  /** Runs before a split's query, and gives the log's position that the query will see. */
+  @FunctionalInterface
+  interface Opening {
+    Optional<String> cut(Session session, ReadTask.Assignment split, Map<String, String> view)
+        throws SQLException;
+  }
+
   private final JdbcReaders job;
+  private final Opening opening;
   private volatile @Nullable Session session;
   private volatile boolean busy;
   private volatile boolean closed;
   private @Nullable Running running;
 
-  JdbcReader(JdbcReaders job) {
+  private Optional<String> cut = Optional.empty();
+
+  JdbcReader(JdbcReaders job, Opening opening) {
     this.job = job;
+    this.opening = opening;
   }
 
   @Override
@@ -40,6 +53,7 @@ final class JdbcReader implements SplitReader {
     try {
       Session current =
           connect(scan.endpoint(), view.get("" + job.endpoints().indexOf(scan.endpoint())));
+      cut = opening.cut(current, split, view);
       String limited = job.limit() == 0 ? query : current.syntax().firstRows(query, job.limit());
       running = new Running(table, current.reading().open(limited, scan.shape().fetched()), false);
     } catch (SQLException e) {
@@ -83,6 +97,11 @@ final class JdbcReader implements SplitReader {
     } catch (SQLException e) {
       throw failure(split.table, e);
     }
+  }
+
+  @Override
+  public Optional<Event.Position> commitPoint() {
+    return cut.filter(position -> !busy).map(position -> new Event.Position(position, "", ""));
   }
 
   @Override

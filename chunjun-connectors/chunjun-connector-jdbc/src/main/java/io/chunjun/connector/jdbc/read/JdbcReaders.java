@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * What every reader of a job needs.
@@ -28,7 +29,7 @@ record JdbcReaders(
     implements ReaderFactory {
   @Override
   public SplitReader openReader() {
-    return new JdbcReader(this);
+    return new JdbcReader(this, (session, split, view) -> Optional.empty());
   }
 
   @Override

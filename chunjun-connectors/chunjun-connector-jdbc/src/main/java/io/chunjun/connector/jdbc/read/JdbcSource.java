@@ -90,7 +90,7 @@ public final class JdbcSource implements SourceSide {
   }
 
   /** Whole tables of one database. */
-  public static SourceSide ofTables(
+  public static JdbcSource ofTables(
       Sessions sessions,
       Endpoint endpoint,
       List<Table> tables,
@@ -166,6 +166,10 @@ public final class JdbcSource implements SourceSide {
   @Override
   public void close() {
     sessions.close();
+  }
+
+  JdbcReaders readersSharingNothing() {
+    return new JdbcReaders(sessions.dialect(), endpoints(), Map.of(), scans, limit);
   }
 
   private SplitPlan split(int table, int parallelism) {
