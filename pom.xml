@@ -19,6 +19,7 @@
 
   <modules>
     <module>chunjun-core</module>
+    <module>chunjun-ddl</module>
     <module>chunjun-restore</module>
     <module>chunjun-connectors</module>
     <module>chunjun-clients</module>

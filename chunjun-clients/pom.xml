@@ -21,6 +21,11 @@
     </dependency>
     <dependency>
       <groupId>io.chunjun</groupId>
+      <artifactId>chunjun-ddl</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.chunjun</groupId>
       <artifactId>chunjun-restore</artifactId>
       <version>${project.version}</version>
     </dependency>

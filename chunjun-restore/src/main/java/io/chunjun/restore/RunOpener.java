@@ -73,8 +73,7 @@ public final class RunOpener {
     this.sink = sink;
     this.state = state;
     this.launcher = launcher;
-    this.sourceLabels = sources.stream().map(SourceTable::label).toList();
-    lock();
+    this.sourceLabels = sources.stream().map(SourceTable::label).toList(); lock(() -> sink.state().map(held -> held.tryLock(job.lockName())).orElse(true));
     this.book = new RunBook(job, sink.state().flatMap(TargetState::ledger), state);
     for (int i = 0; i < sources.size(); i++) {
       String shape =
@@ -249,9 +248,9 @@ public final class RunOpener {
   }
 
   /** The server frees a dead process's lock a moment after that has gone. */
-  private void lock() {
+  public static void lock(BooleanSupplier tryLock) {
     long deadline = System.nanoTime() + LOCK_PATIENCE.toNanos();
-    while (!sink.state().map(targets -> targets.tryLock(job.lockName())).orElse(true)) {
+    while (!tryLock.getAsBoolean()) {
       if (System.nanoTime() - deadline > 0) {
         String message =
             "This job is running already: the target has its lock. Stop that run, or wait for it.";

@@ -36,6 +36,9 @@ final class ResetCommand implements Subcommand {
       description = "As for run or sync.")
   List<String> what = new ArrayList<>();
 
+  @CommandLine.Option(names = "--name", paramLabel = "NAME", description = "That of a sync that follows a log, if it has one.")
+  String name = "";
+
   @CommandLine.Mixin JobFlags flags = new JobFlags();
 
   @Override
@@ -101,17 +104,20 @@ final class ResetCommand implements Subcommand {
               .toList();
       int entries = forget(book, installation);
       target.catalog().drop(stages);
-      return entries;
+      String follower = Follower.identity(source, target, name).key();
+      forgetLocally(Set.of(follower), installation);
+      return entries + (Follower.reset(source, target, name) ? 1 : 0);
     }
   }
 
   private static int forget(RunBook book, Installation installation) {
     Set<String> keys = new HashSet<>(book.runKeys());
-    keys.add(book.job().key());
+    keys.add(book.job().key()); forgetLocally(keys, installation); return book.reset(); }
+
+  private static void forgetLocally(Set<String> keys, Installation installation) {
     if (!keys.stream().allMatch(key -> LocalRun.isFree(installation.state(), key))) {
       throw new RefusedException("This job is running. Stop it first.");
     }
     keys.forEach(key -> LocalRun.forget(installation.state(), key));
-    return book.reset();
   }
 }

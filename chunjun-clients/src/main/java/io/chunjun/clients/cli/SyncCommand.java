@@ -36,7 +36,7 @@ import picocli.CommandLine;
 
 @CommandLine.Command(
     name = "sync",
-    description = "Copy a whole database, creating the tables that are missing.",
+    description = "Copy a whole database, creating the tables that are missing, and follow its log.",
     sortOptions = false,
     footer = "%nA password can also come from CHUNJUN_SOURCE_PASSWORD or CHUNJUN_TARGET_PASSWORD.")
 final class SyncCommand implements Subcommand, Copying {
@@ -104,7 +104,9 @@ final class SyncCommand implements Subcommand, Copying {
       description = "The same, for the target.")
   @Nullable Path targetPasswordFile;
 
-  @CommandLine.Mixin RunFlags flags = new RunFlags();
+  @CommandLine.Mixin SyncLogFlags log = new SyncLogFlags();
+
+@CommandLine.Mixin RunFlags flags = new RunFlags();
 
   @Override
   public int execute(Installation installation) {
@@ -113,7 +115,8 @@ final class SyncCommand implements Subcommand, Copying {
 
   @Override
   public void copy(Installation installation, Run run) {
-    ParameterFlags parameters = flags.job.parameters;
+    log.checkUse();
+ParameterFlags parameters = flags.job.parameters;
     DatabaseUrl from = url(installation, "SOURCE", source, sourcePasswordFile, parameters);
     DatabaseUrl to = url(installation, "TARGET", target, targetPasswordFile, parameters);
     Findings findings = new Findings();
@@ -137,7 +140,7 @@ final class SyncCommand implements Subcommand, Copying {
     }
     int parallelism =
         flags.parallelism(Math.min(MOST_BY_DEFAULT, Runtime.getRuntime().availableProcessors()));
-    JobContext context = run.context(parallelism, null);
+    JobContext context = log.follows ? run.contextOfEndless(parallelism, null) : run.context(parallelism, null);
     Map<String, String> passwords = new HashMap<>();
     Optional.ofNullable(from.address().password())
         .ifPresent(password -> passwords.put("CHUNJUN_SOURCE_PASSWORD", password));
@@ -150,7 +153,8 @@ final class SyncCommand implements Subcommand, Copying {
             new TypeChoices(columnTypes, mappedTypes),
             FitPolicy.from(writing, null),
             reading.canonical() + writing.canonical());
-    flags.launch(
+    FollowRequest following = log.follows ? log.request(requireNonNullElse(flags.name, ""), request) : null;
+flags.launch(
         installation,
         run,
         new RunFlags.Wishes(
@@ -160,7 +164,7 @@ final class SyncCommand implements Subcommand, Copying {
           try (Database sourceDatabase =
                   from.access().openSource(from.address(), reading, context);
               Database targetDatabase = to.access().openTarget(to.address(), writing, context)) {
-            DatabaseSync.run(sourceDatabase, targetDatabase, request, run, copier, context);
+            if (following == null) { DatabaseSync.run(sourceDatabase, targetDatabase, request, run, copier, context); } else { Follower.run(sourceDatabase, targetDatabase, following, copier.watcher()); }
           }
         });
   }

@@ -36,7 +36,8 @@ public final class Copier {
   private final Host host;
   private final RunOptions options;
   private @Nullable LocalRun local;
-  private @Nullable String runId;
+  private @Nullable Watcher watcher;
+private @Nullable String runId;
   private boolean follows;
   private boolean endless;
   private boolean printsRows;
@@ -80,6 +81,27 @@ public final class Copier {
       }
     }
     return finished.isEmpty();
+  }
+
+  /** For a job that follows a log into many tables, and so has no run of this kind. */
+  public Watcher watcher() {
+    if (watcher == null) {
+      watcher = new Watcher(run, host, options, this);
+    }
+    return watcher;
+  }
+
+  void claimEndless(JobIdentity job) {
+    if (local == null) {
+      local = LocalRun.claim(host.state(), job.key(), options.name());
+    }
+    follows = true;
+    endless = true;
+  }
+
+  void beginEndless() {
+    runId = "";
+    report(RunStatus.State.RUNNING);
   }
 
   /** The user's word holds until this process has a run of its own. */
@@ -192,7 +214,7 @@ public final class Copier {
     requireNonNull(local).report(state, run.totals(), position);
   }
 
-  private void report(String reached) {
+  void report(String reached) {
     position = reached;
     report(RunStatus.State.RUNNING);
   }

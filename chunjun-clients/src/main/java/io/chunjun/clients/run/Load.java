@@ -89,12 +89,7 @@ final class Load {
 
   /** Returns whether to go on. */
   private boolean tick(Progress progress, Tally tally, boolean printsRows, boolean endless) {
-    Terminal terminal = host.terminal();
-    if (terminal.isInteractive() && !printsRows) {
-      terminal.show(progress.lines());
-    } else {
-      progress.periodicLine().ifPresent(terminal::tell);
-    }
+    progress.showOn(host.terminal(), !printsRows);
     if (System.nanoTime() - reportedAtNanos > NANOS_BETWEEN_REPORTS) {
       reportNow(tally);
       if (endless && tally.total(Count.READ) >= ROWS_FOR_A_SHARE) {

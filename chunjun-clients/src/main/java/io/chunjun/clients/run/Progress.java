@@ -8,6 +8,7 @@ import io.chunjun.core.connector.SourceTable;
 import io.chunjun.core.flink.Count;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
@@ -37,6 +38,15 @@ final class Progress {
     this.startNanos = nanoClock.getAsLong();
   }
 
+  /** Lines are redrawn in place only on a real terminal that has no other use. */
+  void showOn(Terminal terminal, boolean mayRedraw) {
+    if (terminal.isInteractive() && mayRedraw) {
+      terminal.show(lines());
+    } else {
+      periodicLine().ifPresent(terminal::tell);
+    }
+  }
+
   /** The total, then each table that is being copied. */
   List<String> lines() {
     return Stream.concat(Stream.of(total()), activeTables().map(line -> "  " + line)).toList();
@@ -55,6 +65,11 @@ final class Progress {
     long read = tally.total(Count.READ);
     Duration time = elapsed();
     String line = Figures.count(read, "row") + ", " + Figures.rate(read - readBefore, time);
+    long caughtUp = tally.total(Count.CAUGHT_UP);
+    if (caughtUp > 0) {
+      long lag = Math.max(0, System.currentTimeMillis() - caughtUp);
+      return String.format(Locale.ROOT, "%s, lag %.1f s", line, lag / 1000.0);
+    }
     if (read == readBefore || tables.stream().anyMatch(table -> table.estimatedRows() < 0)) {
       return line;
     }

@@ -55,6 +55,11 @@ public final class Run {
     return new JobContext(channels, zone, this::note, omissions::add);
   }
 
+  /** A job without an end cannot leave what it omits to its summary. */
+  public JobContext contextOfEndless(int channels, @Nullable ZoneId zone) {
+    return new JobContext(channels, zone, this::note, what -> note("Not carried over: " + what));
+  }
+
   public void note(String sentence) {
     if (notes.add(sentence)) {
       showNote.accept(sentence);

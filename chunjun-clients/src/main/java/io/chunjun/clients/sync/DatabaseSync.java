@@ -259,7 +259,7 @@ public final class DatabaseSync implements Stages {
     run.showStep("Creating tables");
     catalog.create(
         plan.missing().stream()
-            .map(model -> new NewTable(toCreate(model), request.types().of(model)))
+            .map(model -> new NewTable(toCreate(model, request.fit()), request.types().of(model)))
             .toList());
     for (Table model : plan.models()) {
       String name = model.name().name();
@@ -313,11 +313,11 @@ public final class DatabaseSync implements Stages {
   }
 
   /** A column must allow NULL where the job turns its zero dates into that. */
-  private Table toCreate(Table model) {
+  public static Table toCreate(Table model, FitPolicy fit) {
     Index key = model.primaryKey();
     Predicate<Column> losesDates =
         column ->
-            request.fit().zeroDateAsNull()
+            fit.zeroDateAsNull()
                 && column.type().has(Trait.ZERO_DATES)
                 && (key == null || !key.columns().contains(column.name()));
     return model.withColumns(
@@ -325,7 +325,7 @@ public final class DatabaseSync implements Stages {
   }
 
   /** Only UTC's clocks show every instant once, so a copy that has no zoned type uses them. */
-  private static Table inUtc(Table model) {
+  public static Table inUtc(Table model) {
     return model.withColumns(
         model.columns().stream().map(column -> column.shownIn(ZoneOffset.UTC)).toList());
   }

@@ -127,37 +127,10 @@ final class Staging {
 
   /** The columns that the model fills, with their types and nothing else but the primary key. */
   private static Table bareCopy(Table table, Table model, String name) {
-    List<Column> columns =
-        model.columns().stream()
-            .flatMap(column -> table.column(column.name()).stream())
-            .map(
-                column ->
-                    new Column(
-                        column.name(),
-                        column.raw(),
-                        column.type(),
-                        column.nullable(),
-                        false,
-                        column.zone(),
-                        ColumnDetails.NONE))
-            .toList();
+    List<Column> columns = model.columns().stream().flatMap(column -> table.column(column.name()).stream()).toList();
     List<String> names = columns.stream().map(Column::name).toList();
     Index key = table.primaryKey();
-    Index kept =
-        key != null && key.isPlain() && names.containsAll(key.columns())
-            ? Index.key(name + "_key", key.columns())
-            : null;
-    return new Table(
-        TableName.of(name),
-        table.engine(),
-        false,
-        columns,
-        kept,
-        List.of(),
-        List.of(),
-        List.of(),
-        null,
-        0,
-        0);
+    boolean keeps = key != null && key.isPlain() && names.containsAll(key.columns());
+    return table.bare(name, columns, keeps ? requireNonNull(key).columns() : List.of());
   }
 }

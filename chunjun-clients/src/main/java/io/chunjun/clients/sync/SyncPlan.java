@@ -29,14 +29,14 @@ import java.util.stream.Collectors;
  * @param marks what an earlier sync left unfinished in those
  */
 record SyncPlan(List<Table> models, Map<String, Table> existing, Map<String, Unfinished> marks) {
-  private static final int MOST_NAMED = 8;
+  
 
   static SyncPlan of(Catalog source, Catalog target, List<String> selection, JobContext context) {
     if (source.identity().equals(target.identity())) {
       throw new RefusedException(
           "SOURCE and TARGET are the same database. Name another as the target.");
     }
-    List<String> names = TableSelection.select(selection, source.tableNames());
+    List<String> names = TableSelection.select("--tables", selection, source.tableNames());
     if (names.isEmpty()) {
       throw new RefusedException(
           "The source has no table that this user can see. Check the database in its URL.");
@@ -94,7 +94,7 @@ record SyncPlan(List<Table> models, Map<String, Table> existing, Map<String, Unf
     if (policy == IfExists.FAIL) {
       throw new RefusedException(
           "The target has rows in "
-              + list(filled.stream().map(Table::name).toList())
+              + Figures.firstOf(filled.stream().map(Table::name).toList(), ", ")
               + "."
               + (marks.isEmpty() ? "" : " An earlier sync did not finish.")
               + "\nSay what to do with them: --if-exists append, upsert or replace.");
@@ -118,7 +118,7 @@ record SyncPlan(List<Table> models, Map<String, Table> existing, Map<String, Unf
             "Table "
                 + table.name()
                 + " cannot be replaced: foreign keys point to it from "
-                + list(outside)
+                + Figures.firstOf(outside, ", ")
                 + ", outside this sync. Include those, or use --if-exists upsert.");
       }
     }
@@ -165,8 +165,5 @@ record SyncPlan(List<Table> models, Map<String, Table> existing, Map<String, Unf
     return table.withForeignKeys(usable);
   }
 
-  private static String list(List<TableName> names) {
-    String more = names.size() > MOST_NAMED ? " and " + (names.size() - MOST_NAMED) + " more" : "";
-    return names.stream().limit(MOST_NAMED).map(TableName::toString).collect(joining(", ")) + more;
-  }
+
 }

@@ -13,11 +13,11 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Applies {@code --tables}: names, or patterns in which * stands for any text. */
-final class TableSelection {
+public final class TableSelection {
   private TableSelection() {}
 
   /** Refuses an entry that matches nothing. No entries select everything. */
-  static List<String> select(List<String> entries, List<String> names) {
+  public static List<String> select(String flag, List<String> entries, List<String> names) {
     if (entries.isEmpty()) {
       return names;
     }
@@ -26,7 +26,7 @@ final class TableSelection {
       List<String> matches = matches(entry.strip(), names);
       if (matches.isEmpty()) {
         throw new RefusedException(
-            "--tables: the source has no table \""
+            flag + ": the source has no table \""
                 + entry
                 + "\". "
                 + Suggestions.offer(entry, names));
@@ -36,14 +36,18 @@ final class TableSelection {
     return names.stream().filter(selected::contains).toList();
   }
 
+  public static String regex(String entry) {
+    return Stream.of(entry.split("\\*+", -1)).map(Pattern::quote).collect(joining(".*"));
+  }
+
   private static List<String> matches(String entry, List<String> names) {
     Optional<String> one = Names.match(entry, names, name -> name);
     if (one.isPresent()) {
       return List.of(one.get());
     }
-    String regex = Stream.of(entry.split("\\*+", -1)).map(Pattern::quote).collect(joining(".*"));
+    
     return names.stream()
-        .filter(Pattern.compile(regex, Pattern.DOTALL).asMatchPredicate())
+        .filter(Pattern.compile(regex(entry), Pattern.DOTALL).asMatchPredicate())
         .toList();
   }
 }

@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 public record TypeChoices(Map<String, String> byColumn, Map<String, String> bySourceType) {
 
   /** Refuses a choice that applies to no column of these tables. */
-  void check(List<Table> tables) {
+  public void check(List<Table> tables) {
     Set<String> columns = new LinkedHashSet<>();
     Set<String> types = new LinkedHashSet<>();
     for (Table table : tables) {
@@ -52,7 +52,7 @@ public record TypeChoices(Map<String, String> byColumn, Map<String, String> bySo
   }
 
   /** The chosen declarations, by column name. */
-  Map<String, String> of(Table table) {
+  public Map<String, String> of(Table table) {
     Map<String, String> mapped = new HashMap<>();
     bySourceType.forEach((type, chosen) -> mapped.put(normal(type), chosen));
     Map<String, String> chosen = new HashMap<>();

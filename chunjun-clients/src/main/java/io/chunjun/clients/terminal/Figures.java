@@ -5,7 +5,15 @@ import java.util.Locale;
 
 /** Counts, sizes and durations as the terminal shows them. */
 public final class Figures {
+  private static final int MOST_NAMED = 8;
+
   private Figures() {}
+
+  /** The start of a list that can be long. */
+  public static String firstOf(List<?> items, String separator) {
+    String more = items.size() > MOST_NAMED ? " and " + (items.size() - MOST_NAMED) + " more" : "";
+    return items.stream().limit(MOST_NAMED).map(String::valueOf).collect(joining(separator)) + more;
+  }
 
   public static String count(long number) {
     return String.format(Locale.ROOT, "%,d", number);

@@ -16,7 +16,10 @@ public interface Catalog {
   /** Equal for two catalogs exactly when they hold the same tables, however they are reached. */
   String identity();
 
-  /** The base tables, without the product's own. */
+  /** The schema, or else the database, that its tables are in. */
+ String defaultSchema();
+
+ /** The base tables, without the product's own. */
   List<String> tableNames();
 
   Optional<Table> describe(String name);

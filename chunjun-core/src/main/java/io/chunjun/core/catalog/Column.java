@@ -32,6 +32,10 @@ public record Column(
     return of(name, RawType.named("", type.kind().name().toLowerCase(Locale.ROOT)), type);
   }
 
+  public Column named(String other) {
+    return new Column(other, raw, type, nullable, key, zone, details);
+  }
+
   public Column allowingNull() {
     return new Column(name, raw, type, true, key, zone, details);
   }

@@ -69,6 +69,16 @@ public record Table(
     return with(columns, replaced);
   }
 
+  /** The model of a table with only these columns' types, and a primary key if one is given. */
+  public Table bare(String other, List<Column> kept, List<String> key) {
+    List<Column> plain =
+        kept.stream()
+            .map(c -> new Column(c.name(), c.raw(), c.type(), c.nullable(), false, c.zone(), ColumnDetails.NONE))
+            .toList();
+    Index primary = key.isEmpty() ? null : Index.key(other + "_key", key);
+    return new Table(TableName.of(other), engine, false, plain, primary, List.of(), List.of(), List.of(), null, 0, 0);
+  }
+
   private Table with(List<Column> newColumns, List<ForeignKey> newKeys) {
     return new Table(
         name,

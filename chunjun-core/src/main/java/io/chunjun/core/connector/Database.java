@@ -2,6 +2,7 @@ package io.chunjun.core.connector;
 
 import io.chunjun.core.catalog.Catalog;
 import io.chunjun.core.catalog.Table;
+import io.chunjun.core.follow.ChangeWriters;
 import io.chunjun.core.log.ChangeLog;
 import java.util.List;
 import java.util.Optional;
@@ -15,6 +16,9 @@ public interface Database extends AutoCloseable {
 
   /** Writes each source table into the table at its position, matching columns by name. */
   SinkSide sink(List<Table> tables, WriteMode mode);
+
+  /** The writers of a log's changes. It creates the ledger, or refuses. */
+  ChangeWriters changes();
 
   /** Says, without any secret, where the database is. */
   String identity();

@@ -10,7 +10,9 @@ public enum Count {
   FILTERED("numFiltered"),
   DIRTY("nErrors"),
   /** Milliseconds from the start of each split to its commit. */
-  MILLIS("readDuration");
+  MILLIS("readDuration"),
+  /** For a log, in its first table: the epoch milliseconds up to which it has been passed on. */
+  CAUGHT_UP("caughtUpAt");
 
   /** The metric group whose value is the table's position in the job. */
   public static final String TABLE_GROUP = "table";

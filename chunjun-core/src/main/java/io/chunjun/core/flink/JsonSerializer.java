@@ -8,7 +8,7 @@ import java.util.function.Function;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 
 /** Keeps state as JSON, which a later version can still read. */
-record JsonSerializer<T>(Function<T, Json> writer, Function<Json, T> reader)
+public record JsonSerializer<T>(Function<T, Json> writer, Function<Json, T> reader)
     implements SimpleVersionedSerializer<T> {
   private static final int FORMAT = 1;
 

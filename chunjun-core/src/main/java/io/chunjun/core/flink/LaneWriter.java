@@ -16,7 +16,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +27,6 @@ import org.jspecify.annotations.Nullable;
  * that ends them: never at a checkpoint or the end of input. They count only after that commit.
  */
 public final class LaneWriter implements SinkWriter<Event> {
-  private static final Pattern DUPLICATE = Pattern.compile("(?i)duplicate|unique");
 
   private final List<TargetTable> targets;
   private final FitPolicy policy;
@@ -131,7 +129,7 @@ public final class LaneWriter implements SinkWriter<Event> {
         reject(
             into,
             fitted.refused(from, e.columns(), cause),
-            DUPLICATE.matcher(cause).find() ? "duplicateErrors" : "otherErrors");
+            e.isDuplicate() ? "duplicateErrors" : "otherErrors");
       } else {
         int middle = (from + to) >>> 1;
         writeOrBisect(into, fitted, from, middle);

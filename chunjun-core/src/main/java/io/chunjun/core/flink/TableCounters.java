@@ -55,7 +55,7 @@ public final class TableCounters {
     }
   }
 
-  void add(int table, Count count, long amount) {
+  public void add(int table, Count count, long amount) {
     tally(table, count, amount);
     add(count.metric(), amount);
   }
@@ -65,13 +65,13 @@ public final class TableCounters {
     totals.computeIfAbsent(name, this::register).inc(amount);
   }
 
-  void show(String gauge, String value) {
+  public void show(String gauge, String value) {
     if (texts.put(gauge, value) == null) {
       output.gauge(gauge, () -> texts.get(gauge));
     }
   }
 
-  void gauge(String name, Gauge<Long> value) {
+  public void gauge(String name, Gauge<? extends Number> value) {
     output.gauge(name, value);
   }
 

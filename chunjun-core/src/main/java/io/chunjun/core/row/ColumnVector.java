@@ -110,7 +110,8 @@ public final class ColumnVector implements Serializable {
     }
   }
 
-  void addFrom(ColumnVector other, int row) {
+  /** Adds a cell of a vector with the same carrier. */
+  public void addFrom(ColumnVector other, int row) {
     if (other.isNull(row)) {
       addNull();
     } else if (!other.isPlain(row)) {

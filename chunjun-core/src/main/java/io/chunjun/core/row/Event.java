@@ -1,6 +1,7 @@
 package io.chunjun.core.row;
 
 import io.chunjun.core.catalog.Column;
+import io.chunjun.core.follow.ChangeBatch;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +11,9 @@ public sealed interface Event extends Serializable {
 
   /** Announces the columns of the batches that carry this id. It comes before any of them. */
   record Schema(int id, int table, List<Column> columns) implements Event {}
+
+  /** A stretch of a database's log, of many tables. */
+  record Changes(ChangeBatch batch) implements Event {}
 
   /** A batch of one lane. */
   record Rows(Lane lane, int schemaId, RowBatch batch) implements Event {}

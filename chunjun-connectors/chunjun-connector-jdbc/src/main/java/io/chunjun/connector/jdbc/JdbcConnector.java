@@ -13,6 +13,7 @@ import io.chunjun.connector.jdbc.option.ReaderOptions;
 import io.chunjun.connector.jdbc.option.WriterOptions;
 import io.chunjun.connector.jdbc.read.JdbcSource;
 import io.chunjun.connector.jdbc.read.LogSource;
+import io.chunjun.connector.jdbc.write.JdbcChangeWriters;
 import io.chunjun.connector.jdbc.write.JdbcSink;
 import io.chunjun.core.catalog.Catalog;
 import io.chunjun.core.catalog.Column;
@@ -28,6 +29,7 @@ import io.chunjun.core.connector.SinkSide;
 import io.chunjun.core.connector.SourceSide;
 import io.chunjun.core.connector.WriteMode;
 import io.chunjun.core.error.RefusedException;
+import io.chunjun.core.follow.ChangeWriters;
 import io.chunjun.core.log.ChangeLog;
 import io.chunjun.core.option.Findings;
 import io.chunjun.core.option.OptionSet;
@@ -176,6 +178,11 @@ public abstract class JdbcConnector implements Connector, DatabaseAccess {
     @Override
     public String identity() {
       return sessions.dialect().location(endpoint);
+    }
+
+    @Override
+    public ChangeWriters changes() {
+      return JdbcChangeWriters.of(sessions, endpoint, options, context);
     }
 
     @Override

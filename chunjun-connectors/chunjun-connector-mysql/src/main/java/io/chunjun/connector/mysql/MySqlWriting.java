@@ -42,8 +42,7 @@ final class MySqlWriting extends Writing {
 
   @Override
   public Loader loader(WriteTarget target) throws SQLException {
-    writesInstants = target.columns().stream().anyMatch(c -> c.type().kind() == Kind.INSTANT);
-    begin();
+    turnTo(target);
     Loader loader;
     if (target.mode() == WriteMode.INSERT) {
       loader = inserter(target);
@@ -52,7 +51,33 @@ final class MySqlWriting extends Writing {
     } else {
       loader = new KeyedLoader(session, target, inserter(target));
     }
+    return guarded(target, loader);
+  }
+
+  @Override
+  public Loader guarded(WriteTarget target, Loader loader) throws SQLException {
     return new GuardedLoader(session, target, loader);
+  }
+
+  @Override
+  public void turnTo(WriteTarget target) throws SQLException {
+    if (writesInstants
+        != target.columns().stream().anyMatch(c -> c.type().kind() == Kind.INSTANT)) {
+      writesInstants = !writesInstants;
+      begin();
+    }
+  }
+
+  @Override
+  public String identical(Column column, String quotedName) {
+    return column.type().kind() == Kind.JSON && !session.version().mariaDb()
+        ? quotedName + " = CAST(? AS JSON)"
+        : super.identical(column, quotedName);
+  }
+
+  @Override
+  public String deleteOne(String table, String condition) {
+    return "DELETE FROM " + table + " WHERE " + condition + " LIMIT 1";
   }
 
   /** LOAD DATA stores a bad value as best it can and warns, so it needs a rollback behind it. */

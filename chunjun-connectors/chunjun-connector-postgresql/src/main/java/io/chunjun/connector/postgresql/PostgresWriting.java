@@ -82,7 +82,34 @@ final class PostgresWriting extends Writing {
 
   @Override
   public Loader loader(WriteTarget target) throws SQLException {
-    return NarrowingGuard.around(unguarded(target), session, target);
+    return guarded(target, unguarded(target));
+  }
+
+  @Override
+  public Loader guarded(WriteTarget target, Loader loader) throws SQLException {
+    return NarrowingGuard.around(loader, session, target);
+  }
+
+  /** Some types have no equality, and that of others overlooks digits or case. Their text tells. */
+  @Override
+  public String identical(Column column, String quotedName) {
+    return column.type().kind() == Kind.INTEGER
+        ? quotedName + " = ?"
+        : quotedName + "::text COLLATE \"C\" = CAST(? AS " + column.raw().declaration() + ")::text";
+  }
+
+  /** A row's place is unique only within its partition. */
+  @Override
+  public String deleteOne(String table, String condition) {
+    return String.format(
+        "DELETE FROM %s WHERE (tableoid, ctid) = (SELECT tableoid, ctid FROM %1$s WHERE %s LIMIT"
+            + " 1)",
+        table, condition);
+  }
+
+  @Override
+  public String overridingNumbers() {
+    return "OVERRIDING SYSTEM VALUE";
   }
 
   private Loader unguarded(WriteTarget target) throws SQLException {

@@ -73,6 +73,13 @@ final class SqliteWriting extends Writing {
     return overrules ? sql.replaceFirst("^(INSERT|UPDATE) ", "$1 OR ABORT ") : sql;
   }
 
+  @Override
+  public String deleteOne(String table, String condition) {
+    return String.format(
+        "DELETE FROM %s WHERE _rowid_ = (SELECT _rowid_ FROM %1$s WHERE %s LIMIT 1)",
+        table, condition);
+  }
+
   /** SQLite has no DEFAULT keyword in UPDATE. A bare word is text only in a column definition. */
   @Override
   public String defaultOf(Column column) {

@@ -50,7 +50,16 @@ public final class JdbcCatalog implements Catalog {
   }
 
   @Override
-  public List<String> tableNames() {
+  public String defaultSchema() {
+    return read(
+        "the catalog",
+        session -> {
+          Connection connection = session.connection();
+          return requireNonNullElse(connection.getSchema(), requireNonNullElse(connection.getCatalog(), ""));
+        });
+  }
+
+  @Override public List<String> tableNames() {
     return read("the list of tables", session -> session.inspector().tableNames(null)).stream()
         .filter(name -> !name.startsWith(OWN_TABLE_PREFIX))
         .toList();

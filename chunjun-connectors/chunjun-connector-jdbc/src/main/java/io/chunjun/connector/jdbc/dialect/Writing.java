@@ -54,6 +54,29 @@ public abstract class Writing {
     return Optional.empty();
   }
 
+  /** A condition with one parameter that holds only for the very same value, of any type. */
+  public String identical(Column column, String quotedName) {
+    return sameValue(column, quotedName).orElse(quotedName + " = ?");
+  }
+
+  /** Deletes one of the rows that meet a condition. */
+  public String deleteOne(String table, String condition) {
+    return "DELETE FROM " + table + " WHERE " + condition + " FETCH FIRST ROW ONLY";
+  }
+
+  /** The clause by which an INSERT gives its own values to columns that number their rows. */
+  public String overridingNumbers() {
+    return "";
+  }
+
+  /** The loader behind the checks for values that the database would change without an error. */
+  public Loader guarded(WriteTarget target, Loader loader) throws SQLException {
+    return loader;
+  }
+
+  /** Called before rows go to another table than the last loader's. */
+  public void turnTo(WriteTarget target) throws SQLException {}
+
   /** The dialect's spelling of one of {@link Dml}'s statements, with the same parameters. */
   public String respell(String sql, WriteTarget target) {
     return sql;

@@ -1,0 +1,27 @@
+package io.chunjun.clients.follow;
+
+/**
+ * What the user wants of a job that follows a log.
+ *
+ * @param name tells the job from others between the same databases
+ * @param filter from the source's default schema, the expressions that choose its tables
+ * @param named entries of {@code --tables}, each of which must match a table at first
+ * @param kinds of INSERT, UPDATE_AFTER and DELETE, those that are applied
+ * @param createsTables whether tables that are missing at the start are created, whatever the policy
+ */
+public record FollowRequest(
+    String name,
+    Function<String, List<String>> filter,
+    List<String> named,
+    LogStart start,
+    Set<RowKind> kinds,
+    boolean createsTables,
+    TypeChoices types,
+    NameMapping names,
+    FitPolicy fit,
+    FollowChoices choices) {
+
+  boolean copies() {
+    return start instanceof LogStart.Snapshot;
+  }
+}

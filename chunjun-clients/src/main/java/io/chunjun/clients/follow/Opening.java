@@ -1,0 +1,150 @@
+package io.chunjun.clients.follow;
+
+import io.chunjun.restore.FollowRecord.Outsider;
+
+/** Brings a job's stored state into line with its command: a new job, more tables, or a reload. */
+record Opening(Site site, Catalog source) {
+  /** Begins a job. If that is refused, the source is left as it was. */
+  void begin(String logName) {
+    FollowBook book = site.book();
+    List<TableName> tables = site.log().tables(site.filter());
+    TableSelection.select("--tables", site.request().named(), tables.stream().map(TableName::toString).toList());
+    new Adoption(site).checkChosen(tables);
+    book.put(new FollowRecord(logName, site.filter().expressions(), Map.of(), Set.of()));
+    try {
+      startLog(site.request().start());
+      site.request().types().check(book.tables().stream().map(table -> table.layout().table()).toList());
+      new Debts(site).createTables();
+    } catch (RuntimeException e) {
+      if (!OutageException.isBehind(e)) {
+        site.log().drop();
+        book.reset();
+      }
+      throw e;
+    }
+  }
+
+  /** Refuses what the user must first confirm. It changes nothing. */
+  void check(Intent intent) {
+    List<TableName> leftOut = leftOut().stream().map(FollowedTable::name).toList();
+    if (!leftOut.isEmpty() && intent != Intent.RESUME) {
+      throw new RefusedException(
+          "This job follows " + Figures.firstOf(leftOut, ", ") + ", which the command leaves out.\n"
+              + "Pass --resume to stop following those tables, or --name to begin a second job.");
+    }
+    new Adoption(site).checkChosen(added());
+    reloaded();
+  }
+
+  /** A reload of all tables needs nothing of the log so far, which may be gone. */
+  void reload() {
+    FollowBook book = site.book();
+    FollowChoices choices = site.request().choices();
+    List<FollowedTable> tables = reloaded();
+    for (FollowedTable each : tables) {
+      if (choices.ifExists() == IfExists.REPLACE) {
+        book.into(each.target()).forEach(shard -> book.put(shard.owning()));
+      }
+      FollowedTable table = book.latest(each);
+      Standing.Merge ofShared = choices.ifExists() == IfExists.FAIL ? Standing.Merge.UPSERT : choices.merge();
+      new Staleness(site).mark(table, new Standing.Stale(site.isShared(table) ? ofShared : Standing.Merge.REPLACE, false));
+    }
+    if (!tables.isEmpty() && tables.size() == book.tables().size()) {
+      book.put(new LogRecord("", book.log().doubts(), book.log().events()));
+    }
+  }
+
+  /** Takes the job up again, once the events at its position are applied. */
+  void resume() {
+    FollowBook book = site.book();
+    for (FollowedTable table : leftOut()) {
+      if (table.standing() instanceof Standing.Copying copy) {
+        new Staleness(site).mark(table, copy.why());
+      }
+      site.log().release(List.of(table.name()));
+      book.remove(table);
+      site.siblings(table).forEach(shard -> book.put(shard.sharing()));
+    }
+    if (book.log().position().isEmpty()) {
+      startLog(book.tables().isEmpty() ? site.request().start() : new LogStart.Snapshot());
+    }
+    List<TableName> added = added();
+    
+    adopt(added.isEmpty() ? List.of() : site.log().capture(added, Map.of()), () -> book.put(book.job().with(added, null).choosing(site.filter().expressions())));
+    book.tables().forEach(table -> checkTarget(book.latest(table)));
+    book.job().tables(Outsider.PASSED_OVER).stream()
+        .filter(site.log().tables(site.filter())::contains)
+        .forEach(table -> site.log().obstacle(table).ifPresent(why -> site.watcher().warn("Table " + table + " is not followed yet. " + why)));
+  }
+
+  /** The position comes first, so that a table which appears meanwhile is in the log or in the list. */
+  private void startLog(LogStart from) {
+    FollowBook book = site.book();
+    String position = site.log().start(from);
+    List<TableName> tables =
+        site.log().tables(site.filter()).stream()
+            .filter(table -> book.table(table).isEmpty() && !book.job().outsiders().containsKey(table))
+            .toList();
+    new Adoption(site).checkChosen(tables);
+    adopt(
+        from instanceof LogStart.Snapshot ? site.log().capture(tables, Map.of()) : site.log().captureAsOf(tables, position),
+        () -> book.put(LogRecord.at(position)));
+  }
+
+  private void adopt(List<Layout> layouts, Runnable also) {
+    new Cascades(site).check(layouts);
+    new Adoption(site).adopt(layouts, site.request().copies() ? Adoption.Arrival.CHOSEN : Adoption.Arrival.CHOSEN_UNCOPIED, also);
+  }
+
+  /** Users drop and empty a target while its job is down. */
+  private void checkTarget(FollowedTable table) {
+    if (table.owes(FollowedTable.Owed.TABLE)) {
+      return;
+    }
+    Optional<Table> live = site.targets().find(table.target());
+    Standing.Rows rows = table.standing() instanceof Standing.Following following ? following.rows() : Standing.Rows.ALL;
+    String cause;
+    if (live.isEmpty() || table.columns().values().stream().anyMatch(name -> live.get().column(name).isEmpty())) {
+      cause = "the target has lost the table or a column of it";
+    } else if (rows == Standing.Rows.ALL_AND_ANY
+        && !site.targets().catalog().hasRows(live.get())
+        && site.log().tables(site.filter()).contains(table.name())
+        && source.hasRows(table.layout().table())) {
+      cause = "the target has been emptied";
+    } else {
+      return;
+    }
+    boolean hasRows = live.filter(site.targets().catalog()::hasRows).isPresent();
+    site.book().into(table.target()).stream().filter(shard -> !hasRows).forEach(shard -> site.book().put(shard.owning()));
+    if (rows != Standing.Rows.SOME) {
+      new Staleness(site).mark(site.book().latest(table), cause, false);
+    }
+    site.book().put(site.book().latest(table).owing(live.isEmpty() ? Adoption.debtsOfNew(site.model(table)) : List.of(FollowedTable.Debt.TABLE)));
+  }
+
+  private List<FollowedTable> leftOut() {
+    return site.book().tables().stream().filter(table -> !site.filter().matches(table.name())).toList();
+  }
+
+  /** A table that the old filter would have matched is one that the log is yet to bring. */
+  private List<TableName> added() {
+    FollowRecord job = site.book().job();
+    TableFilter old = new TableFilter(job.filter(), site.log().defaultSchema());
+    return site.log().tables(site.filter()).stream()
+        .filter(table -> site.book().table(table).isEmpty())
+        .filter(
+            table ->
+                !old.matches(table)
+                    || (job.outsiders().get(table) == Outsider.IGNORED
+                        && (site.policy().applies(ChangeKind.CREATE_TABLE) || site.targets().find(site.targetOf(table)).isPresent())))
+        .toList();
+  }
+
+  private List<FollowedTable> reloaded() {
+    List<String> wanted = site.request().choices().reload();
+    List<FollowedTable> tables = site.book().tables();
+    List<String> names =
+        wanted.isEmpty() ? List.of() : TableSelection.select("--reload", wanted, tables.stream().map(table -> table.name().toString()).toList());
+    return tables.stream().filter(table -> names.contains(table.name().toString())).toList();
+  }
+}

@@ -1,0 +1,49 @@
+package io.chunjun.clients.follow;
+
+/** What all parts of one attempt at following work with. */
+record Site(
+    FollowRequest request,
+    ChangeLog log,
+    TableFilter filter,
+    Targets targets,
+    FollowBook book,
+    Watcher watcher) {
+
+  SchemaPolicy policy() {
+    return request.choices().policy();
+  }
+
+  /** The name with its schema, as mappings know it. */
+  TableName qualified(TableName table) {
+    return new TableName(requireNonNullElse(table.schema(), log.defaultSchema()), table.name());
+  }
+
+  String targetOf(TableName source) {
+    TableName mapped = request.names().table(qualified(source));
+    String schema = mapped.schema();
+    if (schema != null && !schema.equalsIgnoreCase(targets.catalog().defaultSchema())) {
+      throw new RefusedException(
+          String.format(
+              "Table %s is mapped to %s, but the job writes to %s. Name that schema in the target's URL, with a job for each schema.",
+              source, mapped, targets.catalog().defaultSchema()));
+    }
+    return mapped.name();
+  }
+
+  String columnOf(Layout layout, String column) {
+    return request.names().column(qualified(layout.name()), column);
+  }
+
+  /** The other tables that go into the same target. */
+  List<FollowedTable> siblings(FollowedTable table) {
+    return book.into(table.target()).stream().filter(other -> !other.id().equals(table.id())).toList();
+  }
+
+  boolean isShared(FollowedTable table) {
+    return table.shared() || targets.isWrittenByOthers(table.target());
+  }
+
+  NewTable model(FollowedTable table) {
+    return new Models(targets.catalog().alterations(), request).of(table);
+  }
+}

@@ -1,0 +1,82 @@
+package io.chunjun.clients.follow;
+
+/** Marks tables for another copy, together with those that cannot stay as they are meanwhile. */
+record Staleness(Site site) {
+  /** The cause follows "because". {@code exact} asks for a copy of one position. */
+  void mark(FollowedTable table, String cause, boolean exact) {
+    if (table.standing() instanceof Standing.Following && site.isShared(table)) {
+      throw new JobFailedException(
+          String.format(
+              "Table %s must be copied again, because %s. But the target's %s may have rows from elsewhere.\n"
+                  + "Pass --reload %1$s to upsert its rows, which deletes none, or add --if-exists replace to replace all.",
+              table.name(), cause, table.target()));
+    }
+    if (!(table.standing() instanceof Standing.Stale)) {
+      site.watcher().tell("Copying " + table.name() + " again, because " + cause + ".");
+    }
+    Standing.Stale before = why(table.standing());
+    mark(table, new Standing.Stale(before.merge(), before.exact() || exact));
+  }
+
+  /** A copy that is under way is taken back first. */
+  void mark(FollowedTable table, Standing.Stale why) {
+    FollowBook book = site.book();
+    if (table.standing() instanceof Standing.Copying copy) {
+      boolean isDirect = copy.into().equals(table.target());
+      boolean staysBehind = isDirect && site.targets().isWrittenByOthers(table.target());
+      if (!isDirect) {
+        site.targets().drop(copy.into());
+      } else if (!staysBehind && site.targets().find(table.target()).isPresent()) {
+        site.targets().clear(table.target());
+      }
+      Standing.Stale again = staysBehind ? new Standing.Stale(Standing.Merge.UPSERT, why.exact()) : why;
+      book.together(
+          () -> {
+            for (FollowedTable each : book.into(table.target())) {
+              if (each.standing() instanceof Standing.Copying same && same.into().equals(copy.into())) {
+                book.forgetSplits(same);
+                book.put(each.with(again));
+              }
+            }
+          });
+    } else {
+      book.put(table.with(why));
+    }
+  }
+
+  /**
+   * A target is replaced as a whole. And the log says nothing of a table until its copy begins, so
+   * its children would miss its cascades.
+   */
+  void spread() {
+    Deque<FollowedTable> stale =
+        site.book().tables().stream()
+            .filter(table -> table.standing() instanceof Standing.Stale)
+            .collect(Collectors.toCollection(ArrayDeque::new));
+    ListMultimap<TableName, FollowedTable> children = stale.isEmpty() ? ImmutableListMultimap.of() : new Cascades(site).children();
+    Set<String> seen = stale.stream().map(FollowedTable::id).collect(Collectors.toCollection(HashSet::new));
+    while (!stale.isEmpty()) {
+      FollowedTable table = site.book().latest(stale.removeFirst());
+      Standing.Stale why = why(table.standing());
+      Map<FollowedTable, String> reached = new LinkedHashMap<>();
+      site.siblings(table).stream()
+          .filter(sibling -> why.merge() == Standing.Merge.REPLACE || sibling.standing() instanceof Standing.Copying)
+          .forEach(sibling -> reached.put(sibling, "it shares its target with " + table.name()));
+      children.get(table.name()).forEach(child -> reached.put(child, "a foreign key cascades to it from " + table.name()));
+      reached.forEach(
+          (other, cause) -> {
+            if (seen.add(other.id())) {
+              mark(site.book().latest(other), cause, why.exact());
+              stale.add(other);
+            }
+          });
+    }
+  }
+
+  static Standing.Stale why(Standing standing) {
+    if (standing instanceof Standing.Copying copy) {
+      return copy.why();
+    }
+    return standing instanceof Standing.Stale stale ? stale : new Standing.Stale(Standing.Merge.REPLACE, false);
+  }
+}

@@ -1,0 +1,105 @@
+package io.chunjun.clients.follow;
+
+/** The target database, with each table described once between its changes. */
+final class Targets implements AutoCloseable {
+  private static final String ASIDE = "_dropped";
+
+  private final Database database;
+  private final Map<String, Optional<Table>> described = new HashMap<>();
+  private Set<String> ofOthers = Set.of();
+  private @Nullable Database withoutKeys;
+
+  Targets(Database database) {
+    this.database = database;
+  }
+
+  Catalog catalog() {
+    return database.catalog();
+  }
+
+  Optional<Table> find(String name) {
+    return described.computeIfAbsent(name, catalog()::describe);
+  }
+
+  Table get(String name) {
+    return find(name)
+        .orElseThrow(() -> new OutageException("The target's table " + name + " has just gone."));
+  }
+
+  void alter(String name, BiConsumer<Alterations, Table> change) {
+    Table table = get(name);
+    described.remove(name);
+    change.accept(catalog().alterations(), table);
+  }
+
+  void create(List<NewTable> tables) {
+    tables.forEach(table -> described.remove(table.model().name().name()));
+    catalog().create(tables);
+  }
+
+  void drop(String name) {
+    find(name).ifPresent(table -> catalog().drop(List.of(table.name())));
+    described.remove(name);
+  }
+
+  void rename(String name, String to) {
+    described.remove(to);
+    alter(name, (alterations, table) -> alterations.renameTable(table, to));
+  }
+
+  void clear(String name) {
+    Table table = get(name);
+    if (catalog().referrers(table).isEmpty()) {
+      catalog().clear(List.of(table));
+    } else {
+      try (ChangeWriter writer = writing(List.of(name)).changes().open()) {
+        writer.deleteShared(table, table, List.of());
+        writer.commit();
+      }
+    }
+  }
+
+  /** Tables are written apart from each other, so their foreign keys must be off meanwhile. */
+  Database writing(Collection<String> tables) {
+    if (withoutKeys == null && tables.stream().map(this::get).anyMatch(this::hasForeignKeys)) {
+      withoutKeys = database.withoutForeignKeys();
+    }
+    return requireNonNullElse(withoutKeys, database);
+  }
+
+  /** A free name for what keeps the data of something that the source has dropped. */
+  String aside(String name, Predicate<String> isTaken) {
+    Alterations alterations = catalog().alterations();
+    for (int attempt = 1; ; attempt++) {
+      String suffix = ASIDE + (attempt == 1 ? "" : "_" + attempt);
+      String start = name;
+      while (!alterations.fitsAsName(start + suffix)) {
+        start = start.substring(0, start.offsetByCodePoints(start.length(), -1));
+      }
+      if (!isTaken.test(start + suffix)) {
+        return start + suffix;
+      }
+    }
+  }
+
+  void knowOthers(Set<String> tables) {
+    ofOthers = tables;
+  }
+
+  /** Whether another job follows a log into this table too. */
+  boolean isWrittenByOthers(String name) {
+    return ofOthers.contains(name);
+  }
+
+  @Override
+  public void close() {
+    if (withoutKeys != null) {
+      withoutKeys.close();
+    }
+  }
+
+  private boolean hasForeignKeys(Table table) {
+    return catalog().enforcesForeignKeys()
+        && (!table.foreignKeys().isEmpty() || !catalog().referrers(table).isEmpty());
+  }
+}

@@ -1,0 +1,66 @@
+package io.chunjun.ddl;
+
+/**
+ * The names that a source's tables and columns get in a target.
+ *
+ * @param tables the first that matches wins
+ * @param columns by {@code schema.table}, and then by column
+ */
+public record NameMapping(List<Rule> tables, Map<String, Map<String, String>> columns, Casing casing) {
+  public static final NameMapping NONE = new NameMapping(List.of(), Map.of(), Casing.UNCHANGE);
+
+  private static final Pattern VARIABLE = Pattern.compile("\\$\\{(dataBaseName|schemaName|tableName)}");
+
+  /** The letter case of all names. */
+  public enum Casing {
+    UNCHANGE,
+    UPPER,
+    LOWER;
+
+    String apply(String name) {
+      return switch (this) {
+        case UNCHANGE -> name;
+        case UPPER -> name.toUpperCase(Locale.ROOT);
+        case LOWER -> name.toLowerCase(Locale.ROOT);
+      };
+    }
+  }
+
+  /**
+   * One mapping.
+   *
+   * @param source must match all of {@code schema.table}
+   * @param target its schema and name can use the source's, as {@code ${schemaName}} and {@code
+   *     ${tableName}}
+   */
+  public record Rule(Pattern source, TableName target) {}
+
+  /** The source's name must have its schema. A result without one is in the target's default one. */
+  public TableName table(TableName source) {
+    TableName target = rule(source).map(Rule::target).orElse(TableName.of("${tableName}"));
+    String schema = target.schema();
+    return new TableName(schema == null ? null : filled(schema, source), casing.apply(filled(target.name(), source)));
+  }
+
+  /** Whether a rule names this table, so that it may share its target on purpose. */
+  public boolean maps(TableName source) {
+    return rule(source).isPresent();
+  }
+
+  public String column(TableName source, String column) {
+    return casing.apply(columns.getOrDefault(source.toString(), Map.of()).getOrDefault(column, column));
+  }
+
+  private Optional<Rule> rule(TableName source) {
+    return tables.stream().filter(rule -> rule.source.matcher(source.toString()).matches()).findFirst();
+  }
+
+  private static String filled(String template, TableName source) {
+    return VARIABLE
+        .matcher(template)
+        .replaceAll(
+            variable ->
+                Matcher.quoteReplacement(
+                    variable.group(1).equals("tableName") ? source.name() : String.valueOf(source.schema())));
+  }
+}

@@ -1,0 +1,245 @@
+package io.chunjun.restore;
+
+/**
+ * All that a job which follows a log keeps in its target's ledger, as its launcher sees it. Each
+ * change is committed at once, unless it is part of {@link #together}.
+ */
+public final class FollowBook {
+  private static final String ALL = "follow/";
+  private static final String JOB = "job";
+  private static final String LOG = "log";
+  private static final String TABLES = "table/";
+  private static final String SPLITS = "split/";
+
+  private final String prefix;
+  private final Map<String, FollowedTable> tables = new HashMap<>();
+  private final Map<TableName, String> ids = new HashMap<>();
+  private final SetMultimap<String, String> idsByTarget = LinkedHashMultimap.create();
+  private ChangeWriter writer;
+  private boolean inTransaction;
+  private @Nullable FollowRecord job;
+  private LogRecord log = LogRecord.at("");
+  private long logRevision;
+
+  /** Nothing is read until {@link #load}. */
+  public FollowBook(ChangeWriter writer, String key) {
+    this.writer = writer;
+    this.prefix = ALL + key + "/";
+  }
+
+  /** A job's key in its target's ledger, which a new address of the target does not change. */
+  public static String keyOf(String source, String name) {
+    return JobIdentity.hash(source, name);
+  }
+
+  public void load() {
+    together(
+        () -> {
+          job = ledger().get(prefix + JOB).map(entry -> FollowRecord.parse(entry.text())).orElse(null);
+          ledger().read(prefix + TABLES).values().forEach(entry -> remember(FollowedTable.parse(entry.text())));
+          loadPosition();
+        });
+  }
+
+  /** Reads what the job's writer has committed. */
+  public void loadPosition() {
+    together(
+        () ->
+            ledger()
+                .get(prefix + LOG)
+                .ifPresent(
+                    entry -> {
+                      log = LogRecord.parse(entry.text());
+                      logRevision = entry.revision();
+                    }));
+  }
+
+  public boolean isNew() {
+    return job == null;
+  }
+
+  public FollowRecord job() {
+    return requireNonNull(job);
+  }
+
+  public LogRecord log() {
+    return log;
+  }
+
+  /** In the order of their names. */
+  public List<FollowedTable> tables() {
+    return tables.values().stream().sorted(Comparator.comparing(table -> table.name().toString())).toList();
+  }
+
+  public Optional<FollowedTable> table(TableName name) {
+    return Optional.ofNullable(ids.get(name)).map(tables::get);
+  }
+
+  /** A table as it is now. */
+  public FollowedTable latest(FollowedTable table) {
+    return requireNonNull(tables.get(table.id()));
+  }
+
+  public List<FollowedTable> into(String target) {
+    return idsByTarget.get(target).stream().map(id -> requireNonNull(tables.get(id))).toList();
+  }
+
+  public void put(FollowRecord next) {
+    store(JOB, next.text());
+    job = next;
+  }
+
+  public FollowedTable put(FollowedTable table) {
+    if (!table.equals(tables.get(table.id()))) {
+      store(TABLES + table.id(), table.text());
+      remember(table);
+    }
+    return table;
+  }
+
+  /** Fails if a writer has committed since the position was read. */
+  public void put(LogRecord next) {
+    together(() -> ledger().swap(prefix + LOG, logRevision, next.text()));
+    logRevision++;
+    log = next;
+  }
+
+  public void remove(FollowedTable table) {
+    together(() -> ledger().remove(prefix + TABLES + table.id()));
+    forget(table.id());
+  }
+
+  /** The journal of the next job's writer. Any earlier one is shut out. */
+  public LogJournal nextJournal() {
+    put(log);
+    return new PositionJournal(prefix + LOG, logRevision);
+  }
+
+  public Journal journal(List<Standing.Copying> copies) {
+    return new CopyJournal(copies.stream().map(this::splitsOf).toList());
+  }
+
+  /** By their numbers. */
+  public Map<Integer, CopyJournal.Done> doneSplits(Standing.Copying copy) {
+    Map<Integer, CopyJournal.Done> done = new HashMap<>();
+    together(
+        () ->
+            ledger()
+                .read(splitsOf(copy))
+                .forEach(
+                    (key, entry) ->
+                        done.put(Integer.valueOf(key.substring(splitsOf(copy).length())), CopyJournal.Done.parse(entry.text()))));
+    return done;
+  }
+
+  public long count(Table table) {
+    long rows = writer.count(table);
+    together(() -> {});
+    return rows;
+  }
+
+  public void forgetSplits(Standing.Copying copy) {
+    together(() -> ledger().remove(splitsOf(copy)));
+  }
+
+  /** The keys of the other jobs that follow a log into this database. */
+  public List<String> otherJobs() {
+    List<String> keys = new ArrayList<>();
+    together(
+        () ->
+            ledger().keys(ALL).stream()
+                .filter(key -> key.endsWith("/" + JOB) && !key.startsWith(prefix))
+                .forEach(key -> keys.add(key.substring(ALL.length(), key.lastIndexOf('/')))));
+    return keys;
+  }
+
+  /** The tables that those write. */
+  public Set<String> targetsOfOthers() {
+    Set<String> targets = new HashSet<>();
+    for (String key : otherJobs()) {
+      FollowBook other = new FollowBook(writer, key);
+      other.load();
+      targets.addAll(other.idsByTarget.keySet());
+    }
+    return targets;
+  }
+
+  /** Makes another job's entries this one's. */
+  public void takeOver(String key) {
+    String old = ALL + key + "/";
+    together(
+        () -> {
+          ledger()
+              .read(old)
+              .forEach((name, entry) -> ledger().swap(prefix + name.substring(old.length()), Ledger.ABSENT, entry.text()));
+          ledger().remove(old);
+        });
+    load();
+  }
+
+  /** Forgets the job, even if its entries are damaged. Returns whether there were any. */
+  public boolean reset() {
+    int entries = ledger().remove(prefix);
+    writer.commit();
+    List.copyOf(tables.keySet()).forEach(this::forget);
+    job = null;
+    log = LogRecord.at("");
+    logRevision = Ledger.ABSENT;
+    return entries > 0;
+  }
+
+  /** Commits all of these changes or none. After a failure the book is of no more use. */
+  public void together(Runnable changes) {
+    boolean isOutermost = !inTransaction;
+    inTransaction = true;
+    try {
+      changes.run();
+    } finally {
+      inTransaction = !isOutermost;
+    }
+    if (isOutermost) {
+      writer.commit();
+    }
+  }
+
+  /** The same, with the rows that another writer has changed. */
+  public void together(ChangeWriter rows, Runnable changes) {
+    ChangeWriter own = writer;
+    writer = rows;
+    try {
+      together(changes);
+    } finally {
+      writer = own;
+    }
+  }
+
+  private String splitsOf(Standing.Copying copy) {
+    return prefix + SPLITS + copy.id() + "/";
+  }
+
+  private void store(String name, String text) {
+    together(
+        () ->
+            ledger()
+                .swap(prefix + name, ledger().get(prefix + name).map(Ledger.Entry::revision).orElse(Ledger.ABSENT), text));
+  }
+
+  private void remember(FollowedTable table) {
+    forget(table.id());
+    tables.put(table.id(), table);
+    ids.put(table.name(), table.id());
+    idsByTarget.put(table.target(), table.id());
+  }
+
+  private void forget(String id) {
+    FollowedTable old = tables.remove(id);
+    if (old != null) {
+      ids.remove(old.name());
+      idsByTarget.remove(old.target(), id);
+    }
+  }
+
+  private Ledger ledger() {
+    return writer.ledger();
+  }
+}
