@@ -48,7 +48,7 @@ class OptionPagesTest {
       Set<String> commonKeys =
           common.options().stream().map(Option::key).collect(Collectors.toSet());
       section(page, "Every database " + OptionType.spelling(role.name()), common);
-      for (Connector connector : connectors) {
+      for (Connector connector : connectors.stream().filter(role::isOf).toList()) {
         OptionSet all = role.options(connector);
         OptionSet own =
             new OptionSet(

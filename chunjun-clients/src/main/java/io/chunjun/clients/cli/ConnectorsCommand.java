@@ -6,6 +6,7 @@ import io.chunjun.core.connector.Connector;
 import io.chunjun.core.error.RefusedException;
 import io.chunjun.core.error.Suggestions;
 import io.chunjun.core.plugin.Connectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 
@@ -23,7 +24,7 @@ final class ConnectorsCommand implements Subcommand {
     }
     Connector connector = find(connectors, name);
     installation.terminal().print(line(connector));
-    for (Role role : Role.values()) {
+    for (Role role : Stream.of(Role.values()).filter(each -> each.isOf(connector)).toList()) {
       installation
           .terminal()
           .print(

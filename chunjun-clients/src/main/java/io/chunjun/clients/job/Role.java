@@ -1,5 +1,7 @@
 package io.chunjun.clients.job;
 
+import static java.util.stream.Collectors.joining;
+
 import io.chunjun.core.connector.Connector;
 import io.chunjun.core.error.Suggestions;
 import io.chunjun.core.option.OptionSet;
@@ -28,9 +30,14 @@ public enum Role {
     return this == READER ? connector.readerOptions() : connector.writerOptions();
   }
 
+  /** Whether the connector has this end. */
+  public boolean isOf(Connector connector) {
+    return this == READER || connector.writes();
+  }
+
   /** The connector of a name, with or without this end's suffix. */
   public Optional<Connector> find(Connectors connectors, String name) {
-    return connectors.named(withoutSuffix(name));
+    return connectors.named(withoutSuffix(name)).filter(this::isOf);
   }
 
   /** What to say of a name that {@link #find} does not know. */
@@ -38,8 +45,15 @@ public enum Role {
     // A shared suffix would make any two names look alike.
     String bare = withoutSuffix(name);
     boolean isBare = bare.length() < name.length();
-    List<String> names =
-        connectors.all().stream().map(c -> isBare ? c.name() : pluginName(c)).toList();
+    List<Connector> offered = connectors.all().stream().filter(this::isOf).toList();
+    if (connectors.named(bare).isPresent()) {
+      return "the connector "
+          + bare
+          + " only reads. The writers are "
+          + offered.stream().map(this::pluginName).collect(joining(", "))
+          + ".";
+    }
+    List<String> names = offered.stream().map(c -> isBare ? c.name() : pluginName(c)).toList();
     return "there is no " + suffix + " \"" + name + "\". " + Suggestions.offer(bare, names);
   }
 

@@ -32,6 +32,11 @@ public interface Connector {
 
   OptionSet writerOptions();
 
+  /** False for a connector that has only a reader. */
+  default boolean writes() {
+    return true;
+  }
+
   /** Finds what the declarations cannot express. The options have passed those already. */
   default void checkReader(Options options, Findings findings) {}
 

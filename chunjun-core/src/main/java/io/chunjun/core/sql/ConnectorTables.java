@@ -66,6 +66,14 @@ public class ConnectorTables implements DynamicTableSourceFactory, DynamicTableS
   @Override
   public final DynamicTableSink createDynamicTableSink(Context context) {
     Connector connector = connector(context);
+    if (!connector.writes()) {
+      throw new RefusedException(
+          "Table "
+              + context.getObjectIdentifier().getObjectName()
+              + " cannot be written: "
+              + factoryIdentifier()
+              + " only reads.");
+    }
     TableOptions options = options(connector, context);
     Options writer = options.writer();
     SinkTable.Takes keyless =

@@ -1,0 +1,90 @@
+package io.chunjun.connector.mysql;
+
+import io.chunjun.connector.jdbc.option.ConnectionOptions;
+import io.chunjun.core.catalog.RawTypeConverter;
+import io.chunjun.core.connector.DatabaseAccess;
+import io.chunjun.core.log.LogStart;
+import io.chunjun.core.logrows.LogConnector;
+import io.chunjun.core.logrows.LogOptions;
+import io.chunjun.core.logrows.LogOrigin;
+import io.chunjun.core.option.Findings;
+import io.chunjun.core.option.Option;
+import io.chunjun.core.option.OptionSet;
+import io.chunjun.core.option.Options;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The rows that change in MySQL or MariaDB, from the binary log. */
+public final class BinlogConnector extends LogConnector {
+  @Override
+  public String name() {
+    return "binlog";
+  }
+
+  @Override
+  public String summary() {
+    return "Reads the changes of MySQL and MariaDB from the binary log";
+  }
+
+  @Override
+  public RawTypeConverter types() {
+    return new MySqlTypes();
+  }
+
+  @Override
+  protected OptionSet ownOptions() {
+    return BinlogReaderOptions.ALL;
+  }
+
+  @Override
+  protected Option<Boolean> paving() {
+    return LogOptions.paving().withDefault(true);
+  }
+
+  @Override
+  protected void checkOwn(Options options, Findings findings) {
+    BinlogReaderOptions.check(options, findings);
+  }
+
+  @Override
+  protected LogOrigin origin(Options options) {
+    return new Origin(
+        BinlogReaderOptions.url(options),
+        options.find(ConnectionOptions.USERNAME).orElse(null),
+        options.find(ConnectionOptions.PASSWORD).orElse(null),
+        BinlogReaderOptions.settings(options));
+  }
+
+  @Override
+  protected Option<List<String>> tables(Options options) {
+    return options.isSet(BinlogReaderOptions.TABLE)
+        ? BinlogReaderOptions.TABLE
+        : BinlogReaderOptions.FILTER;
+  }
+
+  @Override
+  protected Optional<LogStart> start(Options options) {
+    return BinlogReaderOptions.start(options);
+  }
+
+  private record Origin(
+      String url, @Nullable String user, @Nullable String password, Map<String, Object> settings)
+      implements LogOrigin {
+    @Override
+    public DatabaseAccess access() {
+      return new MySqlConnector();
+    }
+
+    @Override
+    public DatabaseAccess.Address address() {
+      return new DatabaseAccess.Address(url, user, password);
+    }
+
+    @Override
+    public String toString() {
+      return address().toString();
+    }
+  }
+}
