@@ -16,6 +16,14 @@ public interface Database extends AutoCloseable {
   /** Writes each source table into the table at its position, matching columns by name. */
   SinkSide sink(List<Table> tables, WriteMode mode);
 
+  /**
+   * The same database, on whose connections foreign keys are neither checked nor acted on. It
+   * shares nothing with this one, and is closed by itself.
+   *
+   * @throws RefusedException with the remedy, if they cannot be switched off
+   */
+  Database withoutForeignKeys();
+
   /** Says, without any secret, where the database is. */
   String identity();
 

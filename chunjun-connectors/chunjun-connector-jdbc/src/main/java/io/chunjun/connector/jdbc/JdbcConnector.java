@@ -6,6 +6,7 @@ import io.chunjun.connector.jdbc.catalog.Sessions;
 import io.chunjun.connector.jdbc.dialect.Dialect;
 import io.chunjun.connector.jdbc.dialect.Endpoint;
 import io.chunjun.connector.jdbc.dialect.Purpose;
+import io.chunjun.connector.jdbc.dialect.SqlErrors;
 import io.chunjun.connector.jdbc.option.ColumnOptions;
 import io.chunjun.connector.jdbc.option.ConnectionOptions;
 import io.chunjun.connector.jdbc.option.CursorOptions;
@@ -32,6 +33,7 @@ import io.chunjun.core.log.ChangeLog;
 import io.chunjun.core.option.Findings;
 import io.chunjun.core.option.OptionSet;
 import io.chunjun.core.option.Options;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -171,6 +173,17 @@ public abstract class JdbcConnector implements Connector, DatabaseAccess {
     @Override
     public Catalog catalog() {
       return new JdbcCatalog(sessions, endpoint, context);
+    }
+
+    @Override
+    public Database withoutForeignKeys() {
+      Sessions own = sessions.fresh();
+      try (own) {
+        String statement = own.of(endpoint).switchOffForeignKeys();
+        return new JdbcDatabase(connector, own, endpoint.running(statement), options, context);
+      } catch (SQLException e) {
+        throw SqlErrors.refusal("Cannot switch off the foreign keys of " + endpoint, e);
+      }
     }
 
     @Override

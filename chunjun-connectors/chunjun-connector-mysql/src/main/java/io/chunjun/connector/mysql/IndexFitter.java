@@ -30,9 +30,16 @@ final class IndexFitter {
     }
     boolean hashed =
         String.valueOf(index.nativeSql()).endsWith("USING HASH") && !version.hasLongUniqueKeys();
-    if (!index.portable() || (fromMySql && !hashed && hasSameTypes(model, index))) {
+    boolean tooLong =
+        index.nativeSql() == null && index.parts().stream().anyMatch(part -> width(part).large());
+    if (!index.portable() || (fromMySql && !hashed && !tooLong && hasSameTypes(model, index))) {
       return Optional.of(index);
     }
+    return Optional.of(withPrefixes(index));
+  }
+
+  /** A portable index, cut to what a key can hold. */
+  Index withPrefixes(Index index) {
     List<ColumnLayout.Width> widths = index.parts().stream().map(this::width).toList();
     long share = ColumnLayout.share(widths);
     List<Index.Part> parts = new ArrayList<>();
@@ -45,11 +52,11 @@ final class IndexFitter {
     }
     if (index.unique() && !parts.equals(index.parts())) {
       if (version.hasLongUniqueKeys()) {
-        return Optional.of(new Index(index.name(), true, index.parts(), true, null));
+        return new Index(index.name(), true, index.parts(), true, null);
       }
       omit.accept("the full length of unique index " + index.name() + " (it compares prefixes)");
     }
-    return Optional.of(new Index(index.name(), index.unique(), parts, true, null));
+    return new Index(index.name(), index.unique(), parts, true, null);
   }
 
   private boolean hasSameTypes(Table model, Index index) {

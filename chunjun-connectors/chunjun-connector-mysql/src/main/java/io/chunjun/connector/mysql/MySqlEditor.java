@@ -1,8 +1,10 @@
 package io.chunjun.connector.mysql;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import io.chunjun.connector.jdbc.dialect.SchemaEditor;
+import io.chunjun.connector.jdbc.dialect.TableAlterer;
 import io.chunjun.core.catalog.Column;
 import io.chunjun.core.catalog.ColumnDefault;
 import io.chunjun.core.catalog.ColumnDetails;
@@ -42,16 +44,15 @@ final class MySqlEditor extends SchemaEditor {
   /** The options of the table that is being created. */
   private List<String> options = List.of();
 
-  /** Statements without a result. */
-  @FunctionalInterface
-  private interface Change {
-    void run() throws SQLException;
-  }
-
   MySqlEditor(MySqlSession session, JobContext context) {
     super(session, new MySqlTypes(), context);
     this.session = session;
     this.defaults = new Defaults(session.version(), session.syntax());
+  }
+
+  @Override
+  public TableAlterer alterer() {
+    return new MySqlAlterer(session, this);
   }
 
   @Override
@@ -88,9 +89,13 @@ final class MySqlEditor extends SchemaEditor {
     }
     comment(model, model.comment(), LONGEST_TABLE_COMMENT, "the table")
         .ifPresent(comment -> options.add(0, comment));
-    // Else the first TIMESTAMP column would get a default and an ON UPDATE of its own.
+    withExplicitDefaults(() -> super.create(new NewTable(model, types)));
+  }
+
+  /** Else the first TIMESTAMP column would get a default and an ON UPDATE of its own. */
+  void withExplicitDefaults(TableAlterer.Steps steps) throws SQLException {
     tolerating(CANNOT_SET, "SET explicit_defaults_for_timestamp = 1");
-    change(() -> super.create(new NewTable(model, types)));
+    change(steps);
   }
 
   @Override
@@ -253,9 +258,14 @@ final class MySqlEditor extends SchemaEditor {
 
   @Override
   protected String primaryKey(Table model, Index key) {
-    return isNative(model) && key.nativeSql() != null
+    if (!isNative(model)) {
+      return super.primaryKey(model, key);
+    }
+    return key.nativeSql() != null
         ? definition(model, key)
-        : super.primaryKey(model, key);
+        : key.parts().stream()
+            .map(part -> indexPart(model, part))
+            .collect(joining(", ", "PRIMARY KEY (", ")"));
   }
 
   /** The same engine gets the actions as they were printed, without those that go unsaid. */
@@ -288,7 +298,7 @@ final class MySqlEditor extends SchemaEditor {
   }
 
   /** A table numbers one column at most: the one that starts its primary key, else the first. */
-  private static Optional<Column> numbered(Table table) {
+  static Optional<Column> numbered(Table table) {
     return table.columns().stream()
         .filter(column -> column.details().nextNumber() != null)
         .min(Comparator.comparing(column -> !startsWith(table.primaryKey(), column)));
@@ -304,12 +314,15 @@ final class MySqlEditor extends SchemaEditor {
 
   /** MyISAM and Aria need no such key, and number within groups if there is none. */
   private Optional<String> keyFor(Table model, Column column) {
-    return isNative(model)
-        ? model.indexes().stream()
-            .filter(index -> startsWith(index, column))
-            .findFirst()
-            .map(index -> definition(model, index))
-        : Optional.of("KEY (" + session.syntax().quote(column.name()) + ")");
+    boolean needsKey = !isNative(model) || options.contains(NativeOptions.INNODB);
+    return model.indexes().stream()
+        .filter(index -> isNative(model) && index.nativeSql() != null && startsWith(index, column))
+        .findFirst()
+        .map(index -> definition(model, index))
+        .or(
+            () ->
+                Optional.of("KEY (" + session.syntax().quote(column.name()) + ")")
+                    .filter(key -> needsKey));
   }
 
   private static String definition(Table model, Index index) {
@@ -340,7 +353,7 @@ final class MySqlEditor extends SchemaEditor {
     }
   }
 
-  private void change(Change change) throws SQLException {
+  private void change(TableAlterer.Steps change) throws SQLException {
     session.inspector().forget();
     session.inDdlMode(
         () -> {

@@ -30,7 +30,7 @@ final class MySqlSession extends Session {
   private static final Set<String> ALTERING_MODES =
       Set.of("EMPTY_STRING_IS_NULL", "PAD_CHAR_TO_FULL_LENGTH");
 
-  private static final String DDL_MODE =
+  static final String DDL_MODE =
       "STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,ALLOW_INVALID_DATES,NO_ENGINE_SUBSTITUTION";
 
   /** Statements and their result. */
@@ -127,6 +127,13 @@ final class MySqlSession extends Session {
       writing = new MySqlWriting(this);
     }
     return writing;
+  }
+
+  @Override
+  public String switchOffForeignKeys() throws SQLException {
+    String statement = "SET foreign_key_checks = 0";
+    execute(statement);
+    return statement;
   }
 
   ServerVersion version() {

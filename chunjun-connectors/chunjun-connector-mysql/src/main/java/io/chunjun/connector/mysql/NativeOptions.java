@@ -15,6 +15,7 @@ import java.util.regex.Pattern;
 /** Decides what a server can keep of the definition of a table from another MySQL or MariaDB. */
 final class NativeOptions {
   static final String COLLATE = "COLLATE=";
+  static final String INNODB = "ENGINE=InnoDB";
   private static final String ENGINE = "ENGINE=";
 
   /** Engines that keep rows themselves. A copy in any other would point at the source's rows. */
@@ -81,6 +82,15 @@ final class NativeOptions {
   /** The column's own type, or the nearest that this server has. */
   String type(Column column) throws SQLException {
     RawType raw = column.raw();
+    boolean inherited =
+        model.features().stream()
+            .anyMatch(feature -> feature.sql().equals(COLLATE + raw.collation()));
+    return inherited && !raw.name().equals("json") ? raw.declaration() : collatedType(column);
+  }
+
+  /** The same with its collation, even if that is the table's. */
+  String collatedType(Column column) throws SQLException {
+    RawType raw = column.raw();
     String collation = raw.collation();
     if (raw.name().equals("json")) {
       // Only MariaDB's JSON has a collation. It is text, which MySQL's type would rewrite.
@@ -93,9 +103,7 @@ final class NativeOptions {
       omit.accept("the type " + raw.name() + " of column " + column.name() + " (it is text)");
       return "varchar(45)";
     }
-    boolean inherited =
-        model.features().stream().anyMatch(feature -> feature.sql().equals(COLLATE + collation));
-    return collation == null || inherited
+    return collation == null
         ? raw.declaration()
         : raw.declaration() + " COLLATE " + collation(collation, "column " + column.name());
   }

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import io.chunjun.connector.jdbc.dialect.SchemaEditor;
 import io.chunjun.connector.jdbc.dialect.SqlErrors;
 import io.chunjun.connector.jdbc.dialect.Syntax;
+import io.chunjun.connector.jdbc.dialect.TableAlterer;
 import io.chunjun.core.catalog.Column;
 import io.chunjun.core.catalog.ColumnDefault;
 import io.chunjun.core.catalog.ColumnDetails;
@@ -52,6 +53,11 @@ final class PostgresEditor extends SchemaEditor {
     this.session = session;
     this.syntax = session.syntax();
     this.natives = new NativeStatements(session, context);
+  }
+
+  @Override
+  public TableAlterer alterer() {
+    return new PostgresAlterer(session, this);
   }
 
   @Override
@@ -106,20 +112,27 @@ final class PostgresEditor extends SchemaEditor {
       String quoted = syntax.quote(column.name());
       comment("COLUMN " + name(model) + "." + quoted, column.details().comment());
       String type = type(table, column);
-      if (column.details().nextNumber() != null && !isNative(model) && !isIdentityType(type)) {
-        String sequence =
-            syntax.quote(freeIndexName(model, model.name().name() + "_" + column.name() + "_seq"));
-        session.execute("CREATE SEQUENCE " + sequence + " OWNED BY " + name(model) + "." + quoted);
-        session.execute(
-            "ALTER TABLE "
-                + name(model)
-                + " ALTER "
-                + quoted
-                + " SET DEFAULT nextval("
-                + syntax.text(sequence)
-                + ")");
+      boolean numbersItself = isNative(model) && column.details().defaultValue() != null;
+      if (column.details().nextNumber() != null && !numbersItself && !isIdentityType(type)) {
+        numberBySequence(model, column.name());
       }
     }
+  }
+
+  /** For a type that an identity column cannot have. */
+  void numberBySequence(Table table, String column) throws SQLException {
+    String quoted = syntax.quote(column);
+    String sequence =
+        syntax.quote(freeIndexName(table, table.name().name() + "_" + column + "_seq"));
+    session.execute("CREATE SEQUENCE " + sequence + " OWNED BY " + name(table) + "." + quoted);
+    session.execute(
+        "ALTER TABLE "
+            + name(table)
+            + " ALTER "
+            + quoted
+            + " SET DEFAULT nextval("
+            + syntax.text(sequence)
+            + ")");
   }
 
   /** One statement, so that it is all or nothing and foreign keys among the tables do no harm. */
@@ -282,6 +295,7 @@ final class PostgresEditor extends SchemaEditor {
 
   @Override
   protected void runNative(String sql) throws SQLException {
+    session.types().forget();
     natives.run(sql);
   }
 
@@ -294,13 +308,13 @@ final class PostgresEditor extends SchemaEditor {
     return new NewTable(table.model().withColumns(columns), table.types());
   }
 
-  private void comment(String object, @Nullable String text) throws SQLException {
+  void comment(String object, @Nullable String text) throws SQLException {
     if (text != null) {
       session.execute("COMMENT ON " + object + " IS " + syntax.text(text));
     }
   }
 
-  private static boolean isIdentityType(String type) {
+  static boolean isIdentityType(String type) {
     return IDENTITY_TYPES.contains(type.strip().toLowerCase(Locale.ROOT));
   }
 }

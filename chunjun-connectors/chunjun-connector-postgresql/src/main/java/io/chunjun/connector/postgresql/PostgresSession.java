@@ -6,6 +6,7 @@ import io.chunjun.connector.jdbc.dialect.Purpose;
 import io.chunjun.connector.jdbc.dialect.Reading;
 import io.chunjun.connector.jdbc.dialect.SchemaEditor;
 import io.chunjun.connector.jdbc.dialect.Session;
+import io.chunjun.connector.jdbc.dialect.SqlErrors;
 import io.chunjun.connector.jdbc.dialect.Syntax;
 import io.chunjun.connector.jdbc.dialect.Writing;
 import io.chunjun.core.catalog.Column;
@@ -81,6 +82,25 @@ final class PostgresSession extends Session {
   @Override
   public Writing writing() {
     return writing;
+  }
+
+  @Override
+  public String switchOffForeignKeys() throws SQLException {
+    String statement = "SET session_replication_role = replica";
+    try {
+      execute(statement);
+      return statement;
+    } catch (SQLException e) {
+      if (!SqlErrors.state(e).equals("42501")) {
+        throw e;
+      }
+      String user = texts("SELECT quote_ident(current_user)").get(0);
+      String grant =
+          connection().getMetaData().getDatabaseMajorVersion() >= 15
+              ? "GRANT SET ON PARAMETER session_replication_role TO " + user
+              : "ALTER ROLE " + user + " SUPERUSER";
+      throw new SQLException("this user may not. Drop them, or have a superuser run: " + grant, e);
+    }
   }
 
   /** A column of a type, with the session's zone if it is an instant. */

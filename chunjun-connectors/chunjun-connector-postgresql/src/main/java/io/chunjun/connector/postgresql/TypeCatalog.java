@@ -49,6 +49,11 @@ final class TypeCatalog {
     return copy(type, type.declaration(), collation, type.labels());
   }
 
+  /** Drops what a statement may have made untrue, such as the labels of a type. */
+  void forget() {
+    cache.clear();
+  }
+
   List<String> labels(long oid) throws SQLException {
     return session.texts(
         "SELECT enumlabel FROM pg_enum WHERE enumtypid = ?::oid ORDER BY enumsortorder", oid);

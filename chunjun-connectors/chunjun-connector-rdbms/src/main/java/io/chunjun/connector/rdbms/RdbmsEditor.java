@@ -3,12 +3,14 @@ package io.chunjun.connector.rdbms;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.chunjun.connector.jdbc.dialect.SchemaEditor;
+import io.chunjun.connector.jdbc.dialect.TableAlterer;
 import io.chunjun.core.catalog.Column;
 import io.chunjun.core.catalog.ForeignKey;
 import io.chunjun.core.catalog.Index;
 import io.chunjun.core.catalog.NewTable;
 import io.chunjun.core.catalog.Table;
 import io.chunjun.core.connector.JobContext;
+import io.chunjun.core.error.RefusedException;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.util.List;
@@ -31,6 +33,16 @@ final class RdbmsEditor extends SchemaEditor {
             .filter(limit -> limit > 0)
             .min()
             .orElse(Integer.MAX_VALUE);
+  }
+
+  @Override
+  public TableAlterer alterer() {
+    if (session.family() == Family.MYSQL) {
+      throw new RefusedException(
+          "This server does not alter tables in standard SQL. Give its address as"
+              + " mysql://host:3306/database.");
+    }
+    return new RdbmsAlterer(session, this);
   }
 
   /** Metadata does not give whole declarations, so even the same product gets mapped types. */

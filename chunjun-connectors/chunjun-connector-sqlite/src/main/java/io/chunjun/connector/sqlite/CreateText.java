@@ -41,6 +41,9 @@ final class CreateText {
   private final String sql;
   private final Map<String, Span> types = new HashMap<>();
   private final List<Clause> clauses = new ArrayList<>();
+  private final int bodyStart;
+  private int endOfColumns;
+  private int endOfElements;
 
   /** A stretch of the statement. */
   record Span(int start, int end) {}
@@ -62,6 +65,7 @@ final class CreateText {
     this.sql = sql;
     Token body = SqlTokens.of(sql).stream().filter(Token::isGroup).findFirst().orElseThrow();
     List<Token> element = new ArrayList<>();
+    bodyStart = body.start();
     int comma = body.start();
     for (Token token : body.inside()) {
       if (token.text().equals(",")) {
@@ -123,8 +127,7 @@ final class CreateText {
    * The statement with the user's choice of types, and only the foreign keys that the model has.
    */
   String rewritten(NewTable table) {
-    TreeMap<Span, String> edits =
-        new TreeMap<>(Comparator.comparingInt(Span::start).thenComparingInt(Span::end));
+    Map<Span, String> edits = new HashMap<>();
     table
         .types()
         .forEach((column, type) -> edits.put(requireNonNull(types.get(column)), " " + type + " "));
@@ -136,17 +139,40 @@ final class CreateText {
         edits.put(keys.get(i).span, " ");
       }
     }
+    return sql.substring(0, bodyStart) + body(edits);
+  }
+
+  /** The statement from its parenthesis on, with these stretches replaced. */
+  String body(Map<Span, String> edits) {
+    TreeMap<Span, String> ordered =
+        new TreeMap<>(Comparator.comparingInt(Span::start).thenComparingInt(Span::end));
+    ordered.putAll(edits);
     StringBuilder text = new StringBuilder(sql);
-    edits
+    ordered
         .descendingMap()
         .forEach((span, replacement) -> text.replace(span.start, span.end, replacement));
-    return text.toString();
+    return text.substring(bodyStart);
+  }
+
+  /** Empty for a column without a type. */
+  Span typeOf(String column) {
+    return requireNonNull(types.get(column));
+  }
+
+  int endOfColumns() {
+    return endOfColumns;
+  }
+
+  int endOfElements() {
+    return endOfElements;
   }
 
   private void readElement(List<Token> tokens, int comma) {
     String column = TABLE_WORDS.contains(tokens.get(0).word()) ? null : tokens.get(0).name();
     int at = 0;
+    endOfElements = tokens.get(tokens.size() - 1).end();
     if (column != null) {
+      endOfColumns = endOfElements;
       at = nextClause(tokens, 1, COLUMN_WORDS);
       types.put(column, new Span(tokens.get(0).end(), tokens.get(at - 1).end()));
     }

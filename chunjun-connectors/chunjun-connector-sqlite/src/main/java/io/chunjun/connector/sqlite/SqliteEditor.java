@@ -2,6 +2,8 @@ package io.chunjun.connector.sqlite;
 
 import io.chunjun.connector.jdbc.dialect.SchemaEditor;
 import io.chunjun.connector.jdbc.dialect.SqlErrors;
+import io.chunjun.connector.jdbc.dialect.Syntax;
+import io.chunjun.connector.jdbc.dialect.TableAlterer;
 import io.chunjun.core.catalog.Column;
 import io.chunjun.core.catalog.ColumnDefault;
 import io.chunjun.core.catalog.ForeignKey;
@@ -14,6 +16,7 @@ import java.math.BigInteger;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +33,11 @@ final class SqliteEditor extends SchemaEditor {
     super(session, new SqliteTypes(), context);
     this.session = session;
     this.context = context;
+  }
+
+  @Override
+  public TableAlterer alterer() {
+    return new SqliteAlterer(session, this);
   }
 
   @Override
@@ -136,23 +144,28 @@ final class SqliteEditor extends SchemaEditor {
   /** SQLite numbers past the highest row by itself; only AUTOINCREMENT remembers deleted ones. */
   @Override
   public void advanceNumbering(Table table, Table model) throws SQLException {
+    for (String statement : advancing(table, model, session.syntax())) {
+      session.execute(statement);
+    }
+  }
+
+  static List<String> advancing(Table table, Table model, Syntax syntax) {
     Index key = table.primaryKey();
     if (key == null || CreateText.of(table).filter(CreateText::autoincrements).isEmpty()) {
-      return;
+      return List.of();
     }
     Optional<BigInteger> next =
         model.column(key.columns().get(0)).map(column -> column.details().nextNumber());
-    if (next.isPresent()) {
-      BigInteger last = next.get().subtract(BigInteger.ONE).min(BigInteger.valueOf(Long.MAX_VALUE));
-      session.runScript(
-          String.format(
-              """
-              INSERT INTO sqlite_sequence SELECT %1$s, 0
-                WHERE NOT EXISTS (SELECT 1 FROM sqlite_sequence WHERE name = %1$s);
-              UPDATE sqlite_sequence SET seq = %2$s WHERE name = %1$s AND seq < %2$s\
-              """,
-              session.syntax().text(table.name().name()), last));
+    if (next.isEmpty()) {
+      return List.of();
     }
+    BigInteger last = next.get().subtract(BigInteger.ONE).min(BigInteger.valueOf(Long.MAX_VALUE));
+    return Stream.of(
+            "INSERT INTO sqlite_sequence SELECT %1$s, 0 WHERE NOT EXISTS (SELECT 1 FROM"
+                + " sqlite_sequence WHERE name = %1$s)",
+            "UPDATE sqlite_sequence SET seq = %2$s WHERE name = %1$s AND seq < %2$s")
+        .map(form -> String.format(form, syntax.text(table.name().name()), last))
+        .toList();
   }
 
   @Override

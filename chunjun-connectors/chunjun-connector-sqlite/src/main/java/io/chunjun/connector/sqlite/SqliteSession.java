@@ -85,6 +85,14 @@ final class SqliteSession extends Session {
     return writing;
   }
 
+  @Override
+  public String switchOffForeignKeys() throws SQLException {
+    String statement = "PRAGMA foreign_keys = OFF";
+    execute(statement);
+    enforcesForeignKeys = false;
+    return statement;
+  }
+
   /** The driver's own execute would run the first statement and drop the rest. */
   @Override
   public void runScript(String script) throws SQLException {

@@ -86,7 +86,7 @@ public final class JdbcCatalog implements Catalog {
 
   @Override
   public Alterations alterations() {
-    throw new RefusedException("This version cannot alter tables.");
+    return new JdbcAlterations(() -> sessions.of(endpoint), context);
   }
 
   @Override

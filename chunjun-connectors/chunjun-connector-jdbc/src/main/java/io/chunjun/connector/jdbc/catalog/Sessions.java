@@ -26,6 +26,11 @@ public final class Sessions implements AutoCloseable {
     return dialect;
   }
 
+  /** Sessions of the same kind that share no connection with these. */
+  public Sessions fresh() {
+    return new Sessions(dialect, purpose);
+  }
+
   public Session of(Endpoint endpoint) {
     return open.computeIfAbsent(
         endpoint, absent -> Session.openOrRefuse(dialect, endpoint, purpose));

@@ -41,6 +41,12 @@ public record Endpoint(
         });
   }
 
+  /** The same place, with one more statement for each new connection. */
+  public Endpoint running(String statement) {
+    List<String> all = Stream.concat(session.stream(), Stream.of(statement)).toList();
+    return new Endpoint(url, user, password, properties, driver, all, connectSeconds, fetchSize);
+  }
+
   /** The job's properties with the user and password, as {@code Driver.connect} takes them. */
   public Properties driverProperties() {
     Properties all = new Properties();

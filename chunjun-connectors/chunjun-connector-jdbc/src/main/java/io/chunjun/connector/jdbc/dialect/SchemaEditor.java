@@ -56,6 +56,10 @@ public abstract class SchemaEditor {
   /** Whether an index of this table can take the name. */
   protected abstract boolean isFreeIndexName(Table model, String name) throws SQLException;
 
+  public TableAlterer alterer() {
+    return new TableAlterer(session, this);
+  }
+
   public boolean enforcesForeignKeys() {
     return true;
   }

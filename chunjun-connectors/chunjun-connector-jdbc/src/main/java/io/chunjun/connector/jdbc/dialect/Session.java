@@ -149,6 +149,12 @@ public abstract class Session implements AutoCloseable {
     }
   }
 
+  /** Makes this connection ignore foreign keys, and returns the statement that did it. */
+  public String switchOffForeignKeys() throws SQLException {
+    throw new SQLException(
+        "it cannot do so for one connection. Drop them, and add them again later");
+  }
+
   /** Takes a named lock for the life of this connection. Without such locks, it always succeeds. */
   public boolean tryLock(String name) throws SQLException {
     return true;
