@@ -20,6 +20,14 @@ public interface Database extends AutoCloseable {
   /** The writers of a log's changes. It creates the ledger, or refuses. */
   ChangeWriters changes();
 
+  /**
+   * The same database, on whose connections foreign keys are neither checked nor acted on. It
+   * shares nothing with this one, and is closed by itself.
+   *
+   * @throws RefusedException with the remedy, if they cannot be switched off
+   */
+  Database withoutForeignKeys();
+
   /** Says, without any secret, where the database is. */
   String identity();
 
