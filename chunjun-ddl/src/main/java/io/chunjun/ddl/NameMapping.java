@@ -1,15 +1,25 @@
 package io.chunjun.ddl;
 
+import io.chunjun.core.catalog.TableName;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 /**
  * The names that a source's tables and columns get in a target.
  *
  * @param tables the first that matches wins
  * @param columns by {@code schema.table}, and then by column
  */
-public record NameMapping(List<Rule> tables, Map<String, Map<String, String>> columns, Casing casing) {
+public record NameMapping(
+    List<Rule> tables, Map<String, Map<String, String>> columns, Casing casing) {
   public static final NameMapping NONE = new NameMapping(List.of(), Map.of(), Casing.UNCHANGE);
 
-  private static final Pattern VARIABLE = Pattern.compile("\\$\\{(dataBaseName|schemaName|tableName)}");
+  private static final Pattern VARIABLE =
+      Pattern.compile("\\$\\{(dataBaseName|schemaName|tableName)}");
 
   /** The letter case of all names. */
   public enum Casing {
@@ -35,11 +45,15 @@ public record NameMapping(List<Rule> tables, Map<String, Map<String, String>> co
    */
   public record Rule(Pattern source, TableName target) {}
 
-  /** The source's name must have its schema. A result without one is in the target's default one. */
+  /**
+   * The source's name must have its schema. A result without one is in the target's default one.
+   */
   public TableName table(TableName source) {
     TableName target = rule(source).map(Rule::target).orElse(TableName.of("${tableName}"));
     String schema = target.schema();
-    return new TableName(schema == null ? null : filled(schema, source), casing.apply(filled(target.name(), source)));
+    return new TableName(
+        schema == null ? null : filled(schema, source),
+        casing.apply(filled(target.name(), source)));
   }
 
   /** Whether a rule names this table, so that it may share its target on purpose. */
@@ -48,11 +62,14 @@ public record NameMapping(List<Rule> tables, Map<String, Map<String, String>> co
   }
 
   public String column(TableName source, String column) {
-    return casing.apply(columns.getOrDefault(source.toString(), Map.of()).getOrDefault(column, column));
+    return casing.apply(
+        columns.getOrDefault(source.toString(), Map.of()).getOrDefault(column, column));
   }
 
   private Optional<Rule> rule(TableName source) {
-    return tables.stream().filter(rule -> rule.source.matcher(source.toString()).matches()).findFirst();
+    return tables.stream()
+        .filter(rule -> rule.source.matcher(source.toString()).matches())
+        .findFirst();
   }
 
   private static String filled(String template, TableName source) {
@@ -61,6 +78,8 @@ public record NameMapping(List<Rule> tables, Map<String, Map<String, String>> co
         .replaceAll(
             variable ->
                 Matcher.quoteReplacement(
-                    variable.group(1).equals("tableName") ? source.name() : String.valueOf(source.schema())));
+                    variable.group(1).equals("tableName")
+                        ? source.name()
+                        : String.valueOf(source.schema())));
   }
 }

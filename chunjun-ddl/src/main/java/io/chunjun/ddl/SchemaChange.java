@@ -1,5 +1,10 @@
 package io.chunjun.ddl;
 
+import io.chunjun.core.catalog.Column;
+import io.chunjun.core.catalog.Index;
+import io.chunjun.core.catalog.TableName;
+import java.util.List;
+
 /** One difference between two layouts of a table. Columns go by their ids. */
 public sealed interface SchemaChange {
   ChangeKind kind();
@@ -91,7 +96,10 @@ public sealed interface SchemaChange {
 
     @Override
     public String describe() {
-      return "has changed the " + (from.nullable() == to.nullable() ? "default" : "nullability") + " of column " + to.name();
+      return "has changed the "
+          + (from.nullable() == to.nullable() ? "default" : "nullability")
+          + " of column "
+          + to.name();
     }
 
     @Override

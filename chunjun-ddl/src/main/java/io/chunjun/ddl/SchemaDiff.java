@@ -1,6 +1,22 @@
 package io.chunjun.ddl;
 
-/** Finds what has changed between two layouts of a table, in an order in which it can be applied. */
+import static java.util.Objects.requireNonNullElse;
+
+import io.chunjun.core.catalog.Column;
+import io.chunjun.core.catalog.ColumnDefault;
+import io.chunjun.core.catalog.Index;
+import io.chunjun.core.log.Layout;
+import io.chunjun.core.type.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Finds what has changed between two layouts of a table, in an order in which it can be applied.
+ */
 public final class SchemaDiff {
   private SchemaDiff() {}
 
@@ -37,7 +53,8 @@ public final class SchemaDiff {
     if (!from.type().equals(to.type())
         || !from.raw().name().equals(to.raw().name())
         || !Objects.equals(from.raw().collation(), to.raw().collation())
-        || (to.type().kind() == Kind.NATIVE && !from.raw().declaration().equals(to.raw().declaration()))
+        || (to.type().kind() == Kind.NATIVE
+            && !from.raw().declaration().equals(to.raw().declaration()))
         || from.isGenerated() != to.isGenerated()) {
       changes.add(new SchemaChange.RetypeColumn(id, from, to));
     }
@@ -59,8 +76,11 @@ public final class SchemaDiff {
   /** An index that has only another name is the same one. */
   private static Stream<Index> indexesLacking(Layout layout, Layout other) {
     Set<List<Object>> present =
-        other.table().indexes().stream().map(index -> shape(other, index)).collect(Collectors.toSet());
-    return layout.table().indexes().stream().filter(index -> !present.contains(shape(layout, index)));
+        other.table().indexes().stream()
+            .map(index -> shape(other, index))
+            .collect(Collectors.toSet());
+    return layout.table().indexes().stream()
+        .filter(index -> !present.contains(shape(layout, index)));
   }
 
   private static List<Object> shape(Layout layout, Index index) {

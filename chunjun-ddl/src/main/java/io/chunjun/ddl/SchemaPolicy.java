@@ -1,10 +1,19 @@
 package io.chunjun.ddl;
 
+import com.google.common.collect.Maps;
+import io.chunjun.core.error.JobFailedException;
+import io.chunjun.core.option.Findings;
+import io.chunjun.core.option.OptionType;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
 /** What a target does about each kind of schema change. */
 public record SchemaPolicy(Map<ChangeKind, Action> chosen) {
   /** Only what would destroy data that the source no longer has is left out. */
   public static final SchemaPolicy DEFAULT =
-      new SchemaPolicy(Map.of(ChangeKind.DROP_TABLE, Action.KEEP, ChangeKind.DROP_COLUMN, Action.KEEP));
+      new SchemaPolicy(
+          Map.of(ChangeKind.DROP_TABLE, Action.KEEP, ChangeKind.DROP_COLUMN, Action.KEEP));
 
   private static final String ALL = "all";
 
@@ -25,7 +34,10 @@ public record SchemaPolicy(Map<ChangeKind, Action> chosen) {
           List<ChangeKind> kinds =
               kind.strip().equalsIgnoreCase(ALL)
                   ? List.of(ChangeKind.values())
-                  : OptionType.choice(ChangeKind.class).parse(kind, path + " " + kind, findings).stream().toList();
+                  : OptionType.choice(ChangeKind.class)
+                      .parse(kind, path + " " + kind, findings)
+                      .stream()
+                      .toList();
           OptionType.choice(Action.class)
               .parse(action, path + " " + kind + "=" + action, findings)
               .ifPresent(parsed -> kinds.forEach(each -> actions.put(each, parsed)));
@@ -45,7 +57,9 @@ public record SchemaPolicy(Map<ChangeKind, Action> chosen) {
     return of(kind) == Action.APPLY;
   }
 
-  /** Throws if the job is to stop at this change, which is described as a sentence without its end. */
+  /**
+   * Throws if the job is to stop at this change, which is described as a sentence without its end.
+   */
   public void check(ChangeKind kind, String change) {
     if (of(kind) == Action.FAIL) {
       String name = OptionType.spelling(kind.name());

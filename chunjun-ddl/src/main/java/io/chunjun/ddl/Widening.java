@@ -1,5 +1,11 @@
 package io.chunjun.ddl;
 
+import io.chunjun.core.catalog.Column;
+import io.chunjun.core.type.Kind;
+import io.chunjun.core.type.Trait;
+import io.chunjun.core.type.ValueType;
+import java.math.BigDecimal;
+
 /** Tells whether one type holds all values of another, as they are. It errs towards no. */
 public final class Widening {
   private static final int MOST_BYTES_IN_CHARACTER = 4;
@@ -15,8 +21,7 @@ public final class Widening {
     boolean losesCharacters =
         charset != null && !charset.equals(from.raw().charset()) && !charset.equals("utf8mb4");
     boolean losesSign = to.raw().unsigned() && !from.raw().unsigned();
-    boolean rereads =
-        !from.raw().name().equals(to.raw().name()) && to.raw().name().equals(YEAR);
+    boolean rereads = !from.raw().name().equals(to.raw().name()) && to.raw().name().equals(YEAR);
     return !losesCharacters
         && !losesSign
         && !rereads
@@ -28,7 +33,10 @@ public final class Widening {
     ValueType to = wide.type();
     ValueType from = narrow.type();
     if (from.kind() == Kind.INTEGER && to.kind() == Kind.DECIMAL) {
-      int digits = Math.max(BigDecimal.valueOf(from.min()).precision(), BigDecimal.valueOf(from.max()).precision());
+      int digits =
+          Math.max(
+              BigDecimal.valueOf(from.min()).precision(),
+              BigDecimal.valueOf(from.max()).precision());
       return holdsDigits(to, ValueType.decimal(digits, 0));
     } else if (from.kind() != to.kind()) {
       return false;
@@ -57,8 +65,11 @@ public final class Widening {
     } else if (to.has(Trait.TRIMS) && !from.has(Trait.TRIMS)) {
       return false;
     }
-    int factor = to.has(Trait.SIZE_IN_BYTES) && !from.has(Trait.SIZE_IN_BYTES) ? MOST_BYTES_IN_CHARACTER : 1;
-    return to.size() == 0 || !to.labels().isEmpty() || (from.size() > 0 && from.size() * factor <= to.size());
+    int factor =
+        to.has(Trait.SIZE_IN_BYTES) && !from.has(Trait.SIZE_IN_BYTES) ? MOST_BYTES_IN_CHARACTER : 1;
+    return to.size() == 0
+        || !to.labels().isEmpty()
+        || (from.size() > 0 && from.size() * factor <= to.size());
   }
 
   /** A set lists its members in the order of its labels. */

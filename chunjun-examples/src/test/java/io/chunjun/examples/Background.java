@@ -50,7 +50,7 @@ public final class Background implements AutoCloseable {
     process.destroyForcibly().onExit().join();
   }
 
-  private String said() {
+  public String said() {
     try {
       return Files.readString(output);
     } catch (IOException e) {

@@ -19,6 +19,13 @@ public enum Engine {
     };
   }
 
+  /** A new database whose server keeps a log, after these statements. */
+  public TestDatabase logging(String sql) {
+    TestDatabase database = this == MARIADB ? MariaDb.logging().newDatabase() : empty();
+    database.sql(sql);
+    return database;
+  }
+
   /** A new database after these statements. */
   public TestDatabase with(String sql) {
     TestDatabase database = empty();

@@ -1,5 +1,12 @@
 package io.chunjun.restore;
 
+import io.chunjun.core.connector.Journal;
+import io.chunjun.core.connector.Ledger;
+import io.chunjun.core.fit.Rejection;
+import io.chunjun.core.json.Json;
+import io.chunjun.core.row.Event;
+import java.util.List;
+
 /**
  * Records the splits of followed tables' copies. A copy allows no bad row.
  *
@@ -15,7 +22,8 @@ public record CopyJournal(List<String> prefixes) implements Journal {
    */
   public record Done(long rows, String cut) {
     static Done parse(String text) {
-      return Format.open("A split's ledger entry", text, json -> new Done(json.number("rows"), json.text("cut")));
+      return Format.open(
+          "A split's ledger entry", text, json -> new Done(json.number("rows"), json.text("cut")));
     }
   }
 
@@ -34,7 +42,10 @@ public record CopyJournal(List<String> prefixes) implements Journal {
         @Override
         public void commit(Event.SplitEnd end, Totals totals, Runnable commitRows) {
           Event.Position cut = end.position();
-          Json done = Format.start().with("rows", totals.written()).with("cut", cut == null ? "" : cut.state());
+          Json done =
+              Format.start()
+                  .with("rows", totals.written())
+                  .with("cut", cut == null ? "" : cut.state());
           ledger.swap(key, Ledger.ABSENT + 1, done.toString());
           commitRows.run();
         }

@@ -1,5 +1,23 @@
 package io.chunjun.restore;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.SetMultimap;
+import io.chunjun.core.catalog.Table;
+import io.chunjun.core.catalog.TableName;
+import io.chunjun.core.connector.Journal;
+import io.chunjun.core.connector.Ledger;
+import io.chunjun.core.follow.ChangeWriter;
+import io.chunjun.core.follow.LogJournal;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /**
  * All that a job which follows a log keeps in its target's ledger, as its launcher sees it. Each
  * change is committed at once, unless it is part of {@link #together}.
@@ -35,8 +53,15 @@ public final class FollowBook {
   public void load() {
     together(
         () -> {
-          job = ledger().get(prefix + JOB).map(entry -> FollowRecord.parse(entry.text())).orElse(null);
-          ledger().read(prefix + TABLES).values().forEach(entry -> remember(FollowedTable.parse(entry.text())));
+          job =
+              ledger()
+                  .get(prefix + JOB)
+                  .map(entry -> FollowRecord.parse(entry.text()))
+                  .orElse(null);
+          ledger()
+              .read(prefix + TABLES)
+              .values()
+              .forEach(entry -> remember(FollowedTable.parse(entry.text())));
           loadPosition();
         });
   }
@@ -68,7 +93,9 @@ public final class FollowBook {
 
   /** In the order of their names. */
   public List<FollowedTable> tables() {
-    return tables.values().stream().sorted(Comparator.comparing(table -> table.name().toString())).toList();
+    return tables.values().stream()
+        .sorted(Comparator.comparing(table -> table.name().toString()))
+        .toList();
   }
 
   public Optional<FollowedTable> table(TableName name) {
@@ -128,7 +155,9 @@ public final class FollowBook {
                 .read(splitsOf(copy))
                 .forEach(
                     (key, entry) ->
-                        done.put(Integer.valueOf(key.substring(splitsOf(copy).length())), CopyJournal.Done.parse(entry.text()))));
+                        done.put(
+                            Integer.valueOf(key.substring(splitsOf(copy).length())),
+                            CopyJournal.Done.parse(entry.text()))));
     return done;
   }
 
@@ -153,15 +182,14 @@ public final class FollowBook {
     return keys;
   }
 
-  /** The tables that those write. */
-  public Set<String> targetsOfOthers() {
-    Set<String> targets = new HashSet<>();
+  public List<FollowedTable> tablesOfOthers() {
+    List<FollowedTable> all = new ArrayList<>();
     for (String key : otherJobs()) {
       FollowBook other = new FollowBook(writer, key);
       other.load();
-      targets.addAll(other.idsByTarget.keySet());
+      all.addAll(other.tables.values());
     }
-    return targets;
+    return all;
   }
 
   /** Makes another job's entries this one's. */
@@ -171,7 +199,11 @@ public final class FollowBook {
         () -> {
           ledger()
               .read(old)
-              .forEach((name, entry) -> ledger().swap(prefix + name.substring(old.length()), Ledger.ABSENT, entry.text()));
+              .forEach(
+                  (name, entry) ->
+                      ledger()
+                          .swap(
+                              prefix + name.substring(old.length()), Ledger.ABSENT, entry.text()));
           ledger().remove(old);
         });
     load();
@@ -221,7 +253,10 @@ public final class FollowBook {
     together(
         () ->
             ledger()
-                .swap(prefix + name, ledger().get(prefix + name).map(Ledger.Entry::revision).orElse(Ledger.ABSENT), text));
+                .swap(
+                    prefix + name,
+                    ledger().get(prefix + name).map(Ledger.Entry::revision).orElse(Ledger.ABSENT),
+                    text));
   }
 
   private void remember(FollowedTable table) {

@@ -1,5 +1,16 @@
 package io.chunjun.restore;
 
+import io.chunjun.core.catalog.TableJson;
+import io.chunjun.core.catalog.TableName;
+import io.chunjun.core.json.Json;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What a job that follows a log knows beyond its tables and its position.
  *
@@ -13,7 +24,7 @@ public record FollowRecord(
 
   /** Why a table is not followed. */
   public enum Outsider {
-    
+
     /** It cannot be, as it is. */
     PASSED_OVER,
     /** The policy for new tables says so. */
@@ -46,9 +57,13 @@ public record FollowRecord(
         json -> {
           Map<TableName, Outsider> outsiders = new LinkedHashMap<>();
           json.list("outsiders", Json.class)
-              .forEach(each -> outsiders.put(TableJson.name(each), Outsider.valueOf(each.text("why"))));
+              .forEach(
+                  each -> outsiders.put(TableJson.name(each), Outsider.valueOf(each.text("why"))));
           return new FollowRecord(
-              json.text("log"), json.list("filter", String.class), outsiders, Set.copyOf(json.list("kept", String.class)));
+              json.text("log"),
+              json.list("filter", String.class),
+              outsiders,
+              Set.copyOf(json.list("kept", String.class)));
         });
   }
 

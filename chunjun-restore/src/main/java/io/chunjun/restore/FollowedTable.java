@@ -1,5 +1,19 @@
 package io.chunjun.restore;
 
+import io.chunjun.core.catalog.TableName;
+import io.chunjun.core.json.Json;
+import io.chunjun.core.log.Layout;
+import io.chunjun.core.log.LogJson;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One table of a job that follows a log, as the ledger has it.
  *
@@ -37,9 +51,11 @@ public record FollowedTable(
     INDEX,
     NOT_NULL,
     /** A type that the column can take only while the table is empty. */
-    TYPE, KEY,
-/** The removal of a table that has served for a copy. */
-STAGE }
+    TYPE,
+    KEY,
+    /** The removal of a table that has served for a copy. */
+    STAGE
+  }
 
   public TableName name() {
     return layout.name();
@@ -98,7 +114,9 @@ STAGE }
                 LogJson.layout(json.object("layout")),
                 json.text("target"),
                 json.list("columns", Json.class).stream()
-                    .collect(Collectors.toMap(each -> (int) each.number("id"), each -> each.text("name"))),
+                    .collect(
+                        Collectors.toMap(
+                            each -> (int) each.number("id"), each -> each.text("name"))),
                 json.flag("shared"),
                 json.list("debts", Json.class).stream()
                     .map(each -> new Debt(Owed.valueOf(each.text("owed")), each.text("subject")))
@@ -121,7 +139,8 @@ STAGE }
         .with(
             "debts",
             debts.stream()
-                .map(each -> new Json().with("owed", each.owed.name()).with("subject", each.subject))
+                .map(
+                    each -> new Json().with("owed", each.owed.name()).with("subject", each.subject))
                 .toList())
         .with("layout", LogJson.of(layout))
         .toString();

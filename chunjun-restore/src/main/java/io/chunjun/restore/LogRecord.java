@@ -1,5 +1,10 @@
 package io.chunjun.restore;
 
+import io.chunjun.core.json.Json;
+import io.chunjun.core.log.LogJson;
+import io.chunjun.core.log.TableEvent;
+import java.util.List;
+
 /**
  * Where a job stands in its log. The target has every change up to here.
  *

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -73,7 +74,8 @@ public final class RunOpener {
     this.sink = sink;
     this.state = state;
     this.launcher = launcher;
-    this.sourceLabels = sources.stream().map(SourceTable::label).toList(); lock(() -> sink.state().map(held -> held.tryLock(job.lockName())).orElse(true));
+    this.sourceLabels = sources.stream().map(SourceTable::label).toList();
+    lock(() -> sink.state().map(held -> held.tryLock(job.lockName())).orElse(true));
     this.book = new RunBook(job, sink.state().flatMap(TargetState::ledger), state);
     for (int i = 0; i < sources.size(); i++) {
       String shape =

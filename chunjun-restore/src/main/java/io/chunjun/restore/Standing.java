@@ -1,5 +1,9 @@
 package io.chunjun.restore;
 
+import io.chunjun.core.connector.SplitPlan;
+import io.chunjun.core.follow.Overlap;
+import io.chunjun.core.json.Json;
+
 /** How far a followed table has come. */
 public sealed interface Standing {
   Json json();
@@ -30,7 +34,8 @@ public sealed interface Standing {
    * @param into its target, or the table that takes the rows until all are there
    * @param prepared whether that table has got the values that only the target had
    */
-  record Copying(Stale why, String id, String into, SplitPlan plan, boolean prepared) implements Standing {
+  record Copying(Stale why, String id, String into, SplitPlan plan, boolean prepared)
+      implements Standing {
     @Override
     public Json json() {
       return why.json()
@@ -66,7 +71,8 @@ public sealed interface Standing {
 
   static Standing parse(Json json) {
     if (json.text("state").equals("following")) {
-      return new Following(new Overlap(json.text("until"), json.flag("exact")), Rows.valueOf(json.text("rows")));
+      return new Following(
+          new Overlap(json.text("until"), json.flag("exact")), Rows.valueOf(json.text("rows")));
     }
     Stale stale = new Stale(Merge.valueOf(json.text("merge")), json.flag("exact"));
     return json.text("state").equals("stale")

@@ -1,12 +1,28 @@
 package io.chunjun.clients.cli;
 
+import io.chunjun.clients.follow.FollowChoices;
+import io.chunjun.clients.sync.IfExists;
+import io.chunjun.core.follow.WritePolicy;
+import io.chunjun.core.option.Findings;
+import io.chunjun.core.option.OptionType;
+import io.chunjun.ddl.SchemaPolicy;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+
 /** The options of a sync or a job that follows a whole database's log. */
 final class FollowFlags {
   @CommandLine.Option(
       names = "--on-schema-change",
       split = ",",
       paramLabel = "KIND=POLICY",
-      description = "When following: apply, keep or fail, for a kind such as drop-column, or for all.")
+      description =
+          "When following: apply, keep or fail, for a kind such as drop-column, or for all.")
   Map<String, String> schemaChanges = new LinkedHashMap<>();
 
   @CommandLine.Option(
@@ -30,7 +46,8 @@ final class FollowFlags {
 
   @CommandLine.Option(
       names = "--ignore-cascades",
-      description = "Follow a table although a foreign key cascades to it from one that is not followed.")
+      description =
+          "Follow a table although a foreign key cascades to it from one that is not followed.")
   boolean ignoresCascades;
 
   @CommandLine.Option(
@@ -40,7 +57,12 @@ final class FollowFlags {
   @Nullable Path cutOver;
 
   boolean isAnySet() {
-    return !schemaChanges.isEmpty() || onConflict != null || onMissing != null || !reload.isEmpty() || ignoresCascades || cutOver != null;
+    return !schemaChanges.isEmpty()
+        || onConflict != null
+        || onMissing != null
+        || !reload.isEmpty()
+        || ignoresCascades
+        || cutOver != null;
   }
 
   FollowChoices choices(IfExists ifExists, SchemaPolicy policy) {
@@ -49,8 +71,10 @@ final class FollowFlags {
         new FollowChoices(
             ifExists,
             policy.with(schemaChanges, "--on-schema-change", findings),
-            choice(WritePolicy.OnConflict.class, onConflict, "--on-conflict", findings).orElse(null),
-            choice(WritePolicy.OnMissing.class, onMissing, "--on-missing", findings).orElse(WritePolicy.OnMissing.INSERT),
+            choice(WritePolicy.OnConflict.class, onConflict, "--on-conflict", findings)
+                .orElse(null),
+            choice(WritePolicy.OnMissing.class, onMissing, "--on-missing", findings)
+                .orElse(WritePolicy.OnMissing.INSERT),
             reload,
             ignoresCascades,
             cutOver);
@@ -58,7 +82,9 @@ final class FollowFlags {
     return choices;
   }
 
-  private static <E extends Enum<E>> Optional<E> choice(Class<E> type, @Nullable String text, String flag, Findings findings) {
-    return Optional.ofNullable(text).flatMap(typed -> OptionType.choice(type).parse(typed, flag, findings));
+  private static <E extends Enum<E>> Optional<E> choice(
+      Class<E> type, @Nullable String text, String flag, Findings findings) {
+    return Optional.ofNullable(text)
+        .flatMap(typed -> OptionType.choice(type).parse(typed, flag, findings));
   }
 }

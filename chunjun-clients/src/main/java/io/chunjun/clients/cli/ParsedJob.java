@@ -2,6 +2,7 @@ package io.chunjun.clients.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import io.chunjun.clients.follow.Follower;
 import io.chunjun.clients.job.ConfProp;
 import io.chunjun.clients.job.ErrorLimit;
 import io.chunjun.clients.job.Job;
@@ -12,10 +13,12 @@ import io.chunjun.clients.run.OpenJob;
 import io.chunjun.clients.run.Run;
 import io.chunjun.clients.sql.SqlJobs;
 import io.chunjun.core.connector.RateLimit;
+import io.chunjun.core.error.RefusedException;
 import io.chunjun.core.plugin.Connectors;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A JSON or SQL job, checked as far as its text allows. */
@@ -69,6 +72,13 @@ final class ParsedJob {
     return json == null || json.transform() != null;
   }
 
+  Optional<FollowingJob> following() {
+    return Optional.ofNullable(json)
+        .flatMap(
+            job ->
+                Optional.ofNullable(job.following()).map(log -> new FollowingJob(job, log, run)));
+  }
+
   /** Touches no network. */
   void checkOffline() {
     if (script != null) {
@@ -78,7 +88,9 @@ final class ParsedJob {
 
   /** Connects, and changes nothing. */
   void check() {
-    if (script == null) {
+    if (following().isPresent()) {
+      following().get().connected(Follower::check);
+    } else if (script == null) {
       open().close();
     } else {
       sql(properties, 1).check(script, SqlJobs.Depth.CONNECTING);
@@ -87,6 +99,10 @@ final class ParsedJob {
 
   /** For looking at its run. */
   OpenJob open() {
+    if (following().isPresent()) {
+      throw new RefusedException(
+          "A job that writes all tables of a log keeps no dirty rows: it stops at the first.");
+    }
     return open(properties, 1);
   }
 

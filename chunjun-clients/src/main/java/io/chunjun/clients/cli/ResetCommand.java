@@ -1,5 +1,6 @@
 package io.chunjun.clients.cli;
 
+import io.chunjun.clients.follow.Follower;
 import io.chunjun.clients.run.Host;
 import io.chunjun.clients.run.OpenJob;
 import io.chunjun.clients.run.Run;
@@ -36,7 +37,10 @@ final class ResetCommand implements Subcommand {
       description = "As for run or sync.")
   List<String> what = new ArrayList<>();
 
-  @CommandLine.Option(names = "--name", paramLabel = "NAME", description = "That of a sync that follows a log, if it has one.")
+  @CommandLine.Option(
+      names = "--name",
+      paramLabel = "NAME",
+      description = "That of a job which follows a whole database, if it has one.")
   String name = "";
 
   @CommandLine.Mixin JobFlags flags = new JobFlags();
@@ -57,6 +61,14 @@ final class ResetCommand implements Subcommand {
   private int resetJob(Installation installation, Path file) {
     Host host = installation.host();
     ParsedJob parsed = ParsedJob.read(file, flags, installation, Run.silent(host));
+    if (parsed.following().isPresent()) {
+      return parsed
+          .following()
+          .get()
+          .connected(
+              (source, target) ->
+                  resetFollower(source, target, FollowingJob.nameOf(name), installation));
+    }
     try (OpenJob job = parsed.open()) {
       RunBook book = job.book(host);
       if (!job.tryLock()) {
@@ -104,15 +116,22 @@ final class ResetCommand implements Subcommand {
               .toList();
       int entries = forget(book, installation);
       target.catalog().drop(stages);
-      String follower = Follower.identity(source, target, name).key();
-      forgetLocally(Set.of(follower), installation);
-      return entries + (Follower.reset(source, target, name) ? 1 : 0);
+      return entries + resetFollower(source, target, name, installation);
     }
+  }
+
+  private static int resetFollower(
+      Database source, Database target, String job, Installation installation) {
+    forgetLocally(Set.of(Follower.identity(source, target, job).key()), installation);
+    return Follower.reset(source, target, job) ? 1 : 0;
   }
 
   private static int forget(RunBook book, Installation installation) {
     Set<String> keys = new HashSet<>(book.runKeys());
-    keys.add(book.job().key()); forgetLocally(keys, installation); return book.reset(); }
+    keys.add(book.job().key());
+    forgetLocally(keys, installation);
+    return book.reset();
+  }
 
   private static void forgetLocally(Set<String> keys, Installation installation) {
     if (!keys.stream().allMatch(key -> LocalRun.isFree(installation.state(), key))) {

@@ -3,14 +3,19 @@ package io.chunjun.clients.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import io.chunjun.clients.cluster.Mode;
+import io.chunjun.clients.follow.FollowRequest;
+import io.chunjun.clients.follow.Follower;
 import io.chunjun.clients.job.ConfProp;
+import io.chunjun.clients.job.ErrorLimit;
 import io.chunjun.clients.job.JobText;
 import io.chunjun.clients.run.OpenJob;
 import io.chunjun.clients.run.Run;
 import io.chunjun.clients.sql.SqlJobs;
+import io.chunjun.clients.sync.IfExists;
 import io.chunjun.core.error.RefusedException;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 
@@ -20,6 +25,14 @@ final class RunCommand implements Subcommand, Copying {
   @Nullable Path file;
 
   @CommandLine.Mixin RunFlags flags = new RunFlags();
+  @CommandLine.Mixin FollowFlags follow = new FollowFlags();
+
+  @CommandLine.Option(
+      names = "--if-exists",
+      paramLabel = "POLICY",
+      description = "When following: fail, append, upsert or replace, for a table that has rows.")
+  @Nullable IfExists ifExists;
+
   @CommandLine.Mixin ChunJunFlags chunJun = new ChunJunFlags();
 
   /** What status calls a job. */
@@ -44,6 +57,17 @@ final class RunCommand implements Subcommand, Copying {
             .map(Handover::job)
             .orElseGet(() -> chunJun.typed(JobText.read(file())));
     ParsedJob job = new ParsedJob(text, flags.job, installation, run);
+    Optional<FollowingJob> following = job.following();
+    Optional<FollowRequest> request =
+        following.map(whole -> whole.request(requireNonNullElse(flags.name, ""), follow, ifExists));
+    if (following.isEmpty() && (follow.isAnySet() || ifExists != null)) {
+      throw new RefusedException(
+          "The options for following need a job that reads a log into the table *.\n"
+              + "See \"chunjun run --help\".");
+    } else if (following.isPresent() && !job.errors().equals(ErrorLimit.NONE)) {
+      run.note(
+          "errorLimit has no effect. A job that writes all tables of a log stops at a bad row.");
+    }
     if (job.isDryRun()) {
       job.check();
       return;
@@ -63,6 +87,11 @@ final class RunCommand implements Subcommand, Copying {
             nameOf(file()), text, parallelism, job.rate(), job.errors(), properties, Map.of()),
         job::checkOffline,
         (options, copier) -> {
+          following.ifPresent(
+              whole ->
+                  whole.connected(
+                      (source, target) ->
+                          Follower.run(source, target, request.orElseThrow(), copier.watcher())));
           try (OpenJob open =
               job.open(
                   properties,

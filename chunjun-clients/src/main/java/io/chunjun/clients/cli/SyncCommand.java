@@ -3,6 +3,8 @@ package io.chunjun.clients.cli;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import io.chunjun.clients.follow.FollowRequest;
+import io.chunjun.clients.follow.Follower;
 import io.chunjun.clients.job.ConfProp;
 import io.chunjun.clients.job.ErrorLimit;
 import io.chunjun.clients.job.Variables;
@@ -36,7 +38,8 @@ import picocli.CommandLine;
 
 @CommandLine.Command(
     name = "sync",
-    description = "Copy a whole database, creating the tables that are missing, and follow its log.",
+    description =
+        "Copy a whole database, creating the tables that are missing, and follow its log.",
     sortOptions = false,
     footer = "%nA password can also come from CHUNJUN_SOURCE_PASSWORD or CHUNJUN_TARGET_PASSWORD.")
 final class SyncCommand implements Subcommand, Copying {
@@ -106,7 +109,7 @@ final class SyncCommand implements Subcommand, Copying {
 
   @CommandLine.Mixin SyncLogFlags log = new SyncLogFlags();
 
-@CommandLine.Mixin RunFlags flags = new RunFlags();
+  @CommandLine.Mixin RunFlags flags = new RunFlags();
 
   @Override
   public int execute(Installation installation) {
@@ -116,7 +119,7 @@ final class SyncCommand implements Subcommand, Copying {
   @Override
   public void copy(Installation installation, Run run) {
     log.checkUse();
-ParameterFlags parameters = flags.job.parameters;
+    ParameterFlags parameters = flags.job.parameters;
     DatabaseUrl from = url(installation, "SOURCE", source, sourcePasswordFile, parameters);
     DatabaseUrl to = url(installation, "TARGET", target, targetPasswordFile, parameters);
     Findings findings = new Findings();
@@ -140,7 +143,8 @@ ParameterFlags parameters = flags.job.parameters;
     }
     int parallelism =
         flags.parallelism(Math.min(MOST_BY_DEFAULT, Runtime.getRuntime().availableProcessors()));
-    JobContext context = log.follows ? run.contextOfEndless(parallelism, null) : run.context(parallelism, null);
+    JobContext context =
+        log.follows ? run.contextOfEndless(parallelism, null) : run.context(parallelism, null);
     Map<String, String> passwords = new HashMap<>();
     Optional.ofNullable(from.address().password())
         .ifPresent(password -> passwords.put("CHUNJUN_SOURCE_PASSWORD", password));
@@ -153,8 +157,9 @@ ParameterFlags parameters = flags.job.parameters;
             new TypeChoices(columnTypes, mappedTypes),
             FitPolicy.from(writing, null),
             reading.canonical() + writing.canonical());
-    FollowRequest following = log.follows ? log.request(requireNonNullElse(flags.name, ""), request) : null;
-flags.launch(
+    FollowRequest following =
+        log.follows ? log.request(requireNonNullElse(flags.name, ""), request) : null;
+    flags.launch(
         installation,
         run,
         new RunFlags.Wishes(
@@ -164,7 +169,11 @@ flags.launch(
           try (Database sourceDatabase =
                   from.access().openSource(from.address(), reading, context);
               Database targetDatabase = to.access().openTarget(to.address(), writing, context)) {
-            if (following == null) { DatabaseSync.run(sourceDatabase, targetDatabase, request, run, copier, context); } else { Follower.run(sourceDatabase, targetDatabase, following, copier.watcher()); }
+            if (following == null) {
+              DatabaseSync.run(sourceDatabase, targetDatabase, request, run, copier, context);
+            } else {
+              Follower.run(sourceDatabase, targetDatabase, following, copier.watcher());
+            }
           }
         });
   }

@@ -1,5 +1,27 @@
 package io.chunjun.clients.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.chunjun.clients.follow.FollowRequest;
+import io.chunjun.clients.sync.DatabaseSync;
+import io.chunjun.clients.sync.TableSelection;
+import io.chunjun.core.catalog.TableName;
+import io.chunjun.core.error.RefusedException;
+import io.chunjun.core.follow.WritePolicy;
+import io.chunjun.core.log.LogStart;
+import io.chunjun.core.log.TableFilter;
+import io.chunjun.ddl.NameMapping;
+import io.chunjun.ddl.SchemaPolicy;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+
 /** The options by which a sync follows its source's log. A job file has its own for these. */
 final class SyncLogFlags {
   @CommandLine.Option(
@@ -10,7 +32,9 @@ final class SyncLogFlags {
   @CommandLine.Option(
       names = "--start",
       paramLabel = "FROM",
-      description = "For a new job: snapshot (default), now, a position of the log, or a time with its offset.")
+      description =
+          "For a new job: snapshot (default), now, a position of the log, or a time with its"
+              + " offset.")
   @Nullable String start;
 
   @CommandLine.Option(
@@ -23,7 +47,8 @@ final class SyncLogFlags {
 
   void checkUse() {
     if (!follows && (start != null || !mappedTables.isEmpty() || shared.isAnySet())) {
-      throw new RefusedException("The options for following a log need --follow.\nSee \"chunjun sync --help\".");
+      throw new RefusedException(
+          "The options for following a log need --follow.\nSee \"chunjun sync --help\".");
     }
   }
 
@@ -31,10 +56,16 @@ final class SyncLogFlags {
     List<NameMapping.Rule> rules = new ArrayList<>();
     mappedTables.forEach(
         (source, target) ->
-            rules.add(new NameMapping.Rule(Pattern.compile("(?s)(?:.*\\.)?" + TableSelection.regex(source.strip())), TableName.of(target.strip()))));
+            rules.add(
+                new NameMapping.Rule(
+                    Pattern.compile("(?s)(?:.*\\.)?" + TableSelection.regex(source.strip())),
+                    TableName.of(target.strip()))));
     return new FollowRequest(
         name,
-        schema -> sync.tables().isEmpty() ? TableFilter.everything(schema).expressions() : expressions(schema, sync.tables()),
+        schema ->
+            sync.tables().isEmpty()
+                ? TableFilter.everything(schema).expressions()
+                : expressions(schema, sync.tables()),
         sync.tables(),
         start(),
         WritePolicy.ALL_KINDS,
@@ -49,7 +80,13 @@ final class SyncLogFlags {
   private static List<String> expressions(String schema, List<String> entries) {
     return entries.stream()
         .map(String::strip)
-        .map(entry -> "(?:" + Pattern.quote(schema + ".") + ")" + (entry.contains(".") ? "?" : "") + TableSelection.regex(entry))
+        .map(
+            entry ->
+                "(?:"
+                    + Pattern.quote(schema + ".")
+                    + ")"
+                    + (entry.contains(".") ? "?" : "")
+                    + TableSelection.regex(entry))
         .toList();
   }
 
@@ -65,7 +102,8 @@ final class SyncLogFlags {
     try {
       return new LogStart.Since(OffsetDateTime.parse(text.replaceFirst(" ", "T")).toInstant());
     } catch (DateTimeParseException e) {
-      throw new RefusedException("--start: write a time with its offset, such as 2026-01-31T08:00:00+08:00.", e);
+      throw new RefusedException(
+          "--start: write a time with its offset, such as 2026-01-31T08:00:00+08:00.", e);
     }
   }
 }

@@ -1,8 +1,34 @@
 package io.chunjun.clients.follow;
 
+import com.google.common.collect.Sets;
+import io.chunjun.clients.sync.IfExists;
+import io.chunjun.clients.terminal.Figures;
+import io.chunjun.core.catalog.Column;
+import io.chunjun.core.catalog.Index;
+import io.chunjun.core.catalog.NewTable;
+import io.chunjun.core.catalog.Table;
+import io.chunjun.core.catalog.TableName;
+import io.chunjun.core.error.RefusedException;
+import io.chunjun.core.follow.Overlap;
+import io.chunjun.core.log.Layout;
+import io.chunjun.ddl.ChangeKind;
+import io.chunjun.ddl.NameMapping;
+import io.chunjun.restore.FollowBook;
+import io.chunjun.restore.FollowRecord;
 import io.chunjun.restore.FollowRecord.Outsider;
+import io.chunjun.restore.FollowedTable;
 import io.chunjun.restore.FollowedTable.Debt;
 import io.chunjun.restore.FollowedTable.Owed;
+import io.chunjun.restore.Standing;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.apache.flink.types.RowKind;
 
 /** Decides where new tables go. It stores that, and leaves their creation to {@link Debts}. */
 record Adoption(Site site) {
@@ -22,7 +48,8 @@ record Adoption(Site site) {
 
   /** Refuses tables that cannot be followed. It changes nothing. */
   void checkChosen(List<TableName> tables) {
-    List<String> obstacles = tables.stream().flatMap(table -> site.log().obstacle(table).stream()).toList();
+    List<String> obstacles =
+        tables.stream().flatMap(table -> site.log().obstacle(table).stream()).toList();
     if (!obstacles.isEmpty()) {
       throw new RefusedException(
           Figures.firstOf(obstacles, "\n") + "\nDo that, or leave such tables out of the job.");
@@ -38,12 +65,14 @@ record Adoption(Site site) {
       site.policy().check(ChangeKind.CREATE_TABLE, "The source has the new table " + table);
     }
     if (isMissing && !site.policy().applies(ChangeKind.CREATE_TABLE)) {
-      site.watcher().tell("The source's new table " + table + " is not followed, as the target lacks it.");
+      site.watcher()
+          .tell("The source's new table " + table + " is not followed, as the target lacks it.");
       book.put(book.job().with(List.of(table), Outsider.IGNORED));
       return false;
     }
     Optional<String> obstacle = site.log().obstacle(table);
-    obstacle.ifPresent(why -> site.watcher().warn("The new table " + table + " is not followed yet. " + why));
+    obstacle.ifPresent(
+        why -> site.watcher().warn("The new table " + table + " is not followed yet. " + why));
     book.put(book.job().with(List.of(table), obstacle.isEmpty() ? null : Outsider.PASSED_OVER));
     return obstacle.isEmpty();
   }
@@ -56,7 +85,8 @@ record Adoption(Site site) {
       if (targets.find(target).isPresent()) {
         String aside = targets.aside(target, name -> targets.find(name).isPresent());
         targets.rename(target, aside);
-        site.watcher().tell("The rows of the earlier table " + target + " are now in " + aside + ".");
+        site.watcher()
+            .tell("The rows of the earlier table " + target + " are now in " + aside + ".");
       }
       site.book().put(job.keeping(Sets.difference(job.kept(), Set.of(target))));
     }
@@ -66,7 +96,8 @@ record Adoption(Site site) {
   void adopt(List<Layout> layouts, Arrival arrival, Runnable also) {
     layouts.forEach(layout -> makeRoom(site.targetOf(layout.name())));
     Map<String, List<TableName>> sources = new HashMap<>();
-    List<FollowedTable> tables = layouts.stream().map(layout -> plan(layout, arrival, sources)).toList();
+    List<FollowedTable> tables =
+        layouts.stream().map(layout -> plan(layout, arrival, sources)).toList();
     site.book()
         .together(
             () -> {
@@ -84,10 +115,15 @@ record Adoption(Site site) {
 
   /** The log must give a column's values, unless the target computes them. */
   boolean carries(Layout layout, int column) {
-    if (layout.unlogged().contains(column) && !site.targets().catalog().alterations().computes(layout.table())) {
+    if (layout.unlogged().contains(column)
+        && !site.targets().alterations().computes(layout.table())) {
       site.watcher()
           .note(
-              "Not carried over: " + layout.name() + ": the computed column " + layout.column(column).orElseThrow().name() + ", which the log leaves out");
+              "Not carried over: "
+                  + layout.name()
+                  + ": the computed column "
+                  + layout.column(column).orElseThrow().name()
+                  + ", which the log leaves out");
       return false;
     }
     return true;
@@ -98,22 +134,29 @@ record Adoption(Site site) {
     String target = existing.map(table -> table.name().name()).orElse(site.targetOf(layout.name()));
     List<FollowedTable> siblings = site.book().into(target);
     List<TableName> sharers =
-        sources.computeIfAbsent(target, absent -> new ArrayList<>(siblings.stream().map(FollowedTable::name).toList()));
+        sources.computeIfAbsent(
+            target, absent -> new ArrayList<>(siblings.stream().map(FollowedTable::name).toList()));
     sharers.add(layout.name());
     checkSharers(sharers, target);
-    boolean hasOldRows = siblings.isEmpty() && existing.filter(site.targets().catalog()::hasRows).isPresent();
+    boolean hasOldRows =
+        siblings.isEmpty() && existing.filter(site.targets().catalog()::hasRows).isPresent();
     boolean copies = arrival == Arrival.CHOSEN || arrival == Arrival.FOUND;
     copies |= arrival == Arrival.CREATED && hasOldRows;
     IfExists ifExists = site.request().choices().ifExists();
     if (hasOldRows && copies && ifExists == IfExists.FAIL) {
       throw new RefusedException(
-          "The target has rows in " + target + ".\nSay what to do with them: --if-exists append, upsert or replace.");
+          "The target has rows in "
+              + target
+              + ".\nSay what to do with them: --if-exists append, upsert or replace.");
     }
     boolean shared =
         siblings.stream().anyMatch(FollowedTable::shared)
             || (hasOldRows && !(copies && ifExists == IfExists.REPLACE))
             || !site.request().kinds().contains(RowKind.DELETE);
-    Standing.Merge merge = shared && site.request().choices().merge() == Standing.Merge.REPLACE ? Standing.Merge.UPSERT : site.request().choices().merge();
+    Standing.Merge merge =
+        shared && site.request().choices().merge() == Standing.Merge.REPLACE
+            ? Standing.Merge.UPSERT
+            : site.request().choices().merge();
     Standing.Rows rows = arrival == Arrival.CREATED ? Standing.Rows.ALL : Standing.Rows.SOME;
     FollowedTable table =
         new FollowedTable(
@@ -123,11 +166,17 @@ record Adoption(Site site) {
             columns(layout, existing),
             shared,
             Set.of(Debt.TABLE),
-            copies ? new Standing.Stale(shared ? merge : Standing.Merge.REPLACE, false) : new Standing.Following(Overlap.NONE, rows));
+            copies
+                ? new Standing.Stale(shared ? merge : Standing.Merge.REPLACE, false)
+                : new Standing.Following(Overlap.NONE, rows));
     existing.ifPresent(live -> checkExisting(table, live));
-    if (existing.isEmpty() && arrival == Arrival.CHOSEN_UNCOPIED && !site.request().createsTables()) {
+    if (existing.isEmpty()
+        && arrival == Arrival.CHOSEN_UNCOPIED
+        && !site.request().createsTables()) {
       throw new RefusedException(
-          "The target has no table " + target + ". Create it, or set the reader's initialTableStructure.");
+          "The target has no table "
+              + target
+              + ". Create it, or set the reader's initialTableStructure.");
     }
     return existing.isPresent() ? table : table.owing(debtsOfNew(site.model(table)));
   }
@@ -138,10 +187,13 @@ record Adoption(Site site) {
       String name = site.columnOf(layout, column.name());
       Optional<Column> there = existing.flatMap(table -> table.column(name));
       int id = layout.idOf(column.name());
-      if (existing.isPresent() && there.isEmpty() && !site.policy().applies(ChangeKind.ADD_COLUMN)) {
+      if (existing.isPresent()
+          && there.isEmpty()
+          && !site.policy().applies(ChangeKind.ADD_COLUMN)) {
         throw new RefusedException(
             String.format(
-                "The target's table %s has no column \"%s\". Add it, or pass --on-schema-change add-column=apply.",
+                "The target's table %s has no column \"%s\". Add it, or pass --on-schema-change"
+                    + " add-column=apply.",
                 existing.get().name(), name));
       } else if (there.filter(Column::isGenerated).isPresent() || carries(layout, id)) {
         columns.put(id, there.map(Column::name).orElse(name));
@@ -152,21 +204,32 @@ record Adoption(Site site) {
 
   private void checkSharers(List<TableName> sources, String target) {
     NameMapping names = site.request().names();
-    if (sources.size() > 1 && sources.stream().filter(source -> !names.maps(site.qualified(source))).count() > 1) {
+    if (sources.size() > 1
+        && sources.stream().filter(source -> !names.maps(site.qualified(source))).count() > 1) {
       throw new RefusedException(
-          "The tables " + Figures.firstOf(sources, ", ") + " would share the target's " + target + ". Map them to it if they are shards, or leave one out.");
+          "The tables "
+              + Figures.firstOf(sources, ", ")
+              + " would share the target's "
+              + target
+              + ". Map them to it if they are shards, or leave one out.");
     }
   }
 
   private void checkExisting(FollowedTable table, Table live) {
     Index key = site.model(table).model().primaryKey();
     if (live.view()) {
-      throw new RefusedException("The target has a view named " + live.name() + ". Rename it, or leave the table out.");
+      throw new RefusedException(
+          "The target has a view named " + live.name() + ". Rename it, or leave the table out.");
     } else if (key != null
-        && live.allIndexes().stream().noneMatch(index -> index.unique() && Set.copyOf(index.columns()).equals(Set.copyOf(key.columns())))) {
+        && live.allIndexes().stream()
+            .noneMatch(
+                index ->
+                    index.unique()
+                        && Set.copyOf(index.columns()).equals(Set.copyOf(key.columns())))) {
       throw new RefusedException(
           String.format(
-              "The target's table %s has no unique key on (%s), by which the log names its rows. Add one.",
+              "The target's table %s has no unique key on (%s), by which the log names its rows."
+                  + " Add one.",
               live.name(), String.join(", ", key.columns())));
     }
   }

@@ -1,19 +1,35 @@
 package io.chunjun.clients.follow;
 
+import io.chunjun.core.catalog.Alterations;
+import io.chunjun.core.catalog.Column;
+import io.chunjun.core.catalog.Index;
+import io.chunjun.core.catalog.NewTable;
+import io.chunjun.core.catalog.Table;
+import io.chunjun.core.error.JobFailedException;
+import io.chunjun.core.error.OutageException;
+import io.chunjun.restore.FollowedTable;
 import io.chunjun.restore.FollowedTable.Debt;
 import io.chunjun.restore.FollowedTable.Owed;
+import io.chunjun.restore.Standing;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives the target what it is owed, as soon as that is safe.
  *
- * <p>Invariant: a debt is stored before the target is touched, and goes only once it is paid. Paying
- * one twice changes nothing.
+ * <p>Invariant: a debt is stored before the target is touched, and goes only once it is paid.
+ * Paying one twice changes nothing.
  */
 record Debts(Site site) {
   /** Creates the missing tables, all or none, and adds the columns that existing ones lack. */
   void createTables() {
     Targets targets = site.targets();
-    List<FollowedTable> owing = site.book().tables().stream().filter(table -> table.owes(Owed.TABLE)).toList();
+    List<FollowedTable> owing =
+        site.book().tables().stream().filter(table -> table.owes(Owed.TABLE)).toList();
     Map<String, NewTable> missing = new LinkedHashMap<>();
     owing.stream()
         .filter(table -> targets.find(table.target()).isEmpty())
@@ -22,11 +38,14 @@ record Debts(Site site) {
     for (FollowedTable table : owing) {
       for (String column : table.columns().values()) {
         if (targets.get(table.target()).column(column).isEmpty()) {
-          targets.alter(table.target(), (alterations, live) -> alterations.addColumn(live, site.model(table), column));
+          targets.alter(
+              table.target(),
+              (alterations, live) -> alterations.addColumn(live, site.model(table), column));
         }
       }
     }
-    site.book().together(() -> owing.forEach(table -> site.book().put(table.paying(Debt.TABLE::equals))));
+    site.book()
+        .together(() -> owing.forEach(table -> site.book().put(table.paying(Debt.TABLE::equals))));
   }
 
   /** A copy that may be ahead of the log can break a constraint that the source never broke. */
@@ -34,7 +53,10 @@ record Debts(Site site) {
     for (FollowedTable table : site.book().tables()) {
       boolean isLive =
           site.book().into(table.target()).stream()
-              .allMatch(each -> each.standing() instanceof Standing.Following following && !following.overlap().isOpen());
+              .allMatch(
+                  each ->
+                      each.standing() instanceof Standing.Following following
+                          && !following.overlap().isOpen());
       for (Debt debt : table.debts()) {
         if (pay(table, debt, isLive)) {
           site.book().put(site.book().latest(table).paying(debt::equals));
@@ -70,7 +92,8 @@ record Debts(Site site) {
 
   private boolean buildIndex(FollowedTable table, String name, boolean isLive) {
     Table model = site.model(table).model();
-    Optional<Index> wanted = model.indexes().stream().filter(index -> index.name().equals(name)).findFirst();
+    Optional<Index> wanted =
+        model.indexes().stream().filter(index -> index.name().equals(name)).findFirst();
     if (wanted.isEmpty()) {
       return true;
     }

@@ -1,13 +1,41 @@
 package io.chunjun.clients.follow;
 
+import io.chunjun.core.catalog.Alterations;
+import io.chunjun.core.catalog.Catalog;
+import io.chunjun.core.catalog.Column;
+import io.chunjun.core.catalog.ColumnDefault;
+import io.chunjun.core.catalog.ColumnDetails;
+import io.chunjun.core.catalog.Index;
+import io.chunjun.core.catalog.NewTable;
+import io.chunjun.core.catalog.Table;
+import io.chunjun.core.catalog.TableName;
+import io.chunjun.core.connector.RowsRefusedException;
+import io.chunjun.core.error.JobFailedException;
+import io.chunjun.core.fit.RowFitter;
+import io.chunjun.core.follow.ChangeWriter;
+import io.chunjun.core.log.Layout;
+import io.chunjun.core.log.TableEvent;
+import io.chunjun.core.row.RowBatch;
+import io.chunjun.core.row.ValueText;
+import io.chunjun.ddl.ChangeKind;
+import io.chunjun.ddl.SchemaChange;
+import io.chunjun.ddl.Widening;
+import io.chunjun.restore.FollowedTable;
 import io.chunjun.restore.FollowedTable.Debt;
 import io.chunjun.restore.FollowedTable.Owed;
+import io.chunjun.restore.Standing;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
 
 /**
  * Alters one target as its source was altered.
  *
- * <p>Invariant: the table's entry has the target's names after each step, and a step that the target
- * has taken already is recognised by its result. So all steps can be begun again after a crash.
+ * <p>Invariant: the table's entry has the target's names after each step, and a step that the
+ * target has taken already is recognised by its result. So all steps can be begun again after a
+ * crash.
  */
 final class Evolution {
   private final Site site;
@@ -32,7 +60,8 @@ final class Evolution {
       boolean applies = site.policy().applies(change.kind());
       if (change instanceof SchemaChange.DropColumn drop) {
         dropColumn(drop.id());
-      } else if (change instanceof SchemaChange.AddColumn add && (applies || next.key().contains(add.column().name()))) {
+      } else if (change instanceof SchemaChange.AddColumn add
+          && (applies || next.key().contains(add.column().name()))) {
         addColumn(add.id(), add.column());
       } else if (change instanceof SchemaChange.RetypeColumn retype) {
         retype(retype);
@@ -65,11 +94,18 @@ final class Evolution {
   private void renameTable(String name) {
     String old = table().target();
     Optional<Table> before = targets.find(old);
-    if (before.isPresent() && !targets.find(name).map(Table::name).equals(before.map(Table::name))) {
+    if (before.isPresent()
+        && !targets.find(name).map(Table::name).equals(before.map(Table::name))) {
       new Adoption(site).makeRoom(name);
       if (targets.find(name).isPresent()) {
         throw new JobFailedException(
-            "Table " + first.name() + " is now " + next.name() + ", but the target has another " + name + ".\n"
+            "Table "
+                + first.name()
+                + " is now "
+                + next.name()
+                + ", but the target has another "
+                + name
+                + ".\n"
                 + "Rename that one, or go on with --on-schema-change rename-table=keep.");
       }
       targets.rename(old, name);
@@ -86,12 +122,19 @@ final class Evolution {
     boolean isNeeded = isWrittenByShards(name) || targets.isWrittenByOthers(table().target());
     if (live().column(name).isPresent()) {
       leaveKey(name);
-      if (!isNeeded && (site.policy().applies(ChangeKind.DROP_COLUMN) || live().column(name).orElseThrow().isGenerated())) {
+      if (!isNeeded
+          && (site.policy().applies(ChangeKind.DROP_COLUMN)
+              || live().column(name).orElseThrow().isGenerated())) {
         alter((alterations, live) -> alterations.dropColumn(live, name));
       } else {
         allowNull(name);
         if (!isNeeded) {
-          NewTable bare = new NewTable(live().withColumns(List.of(live().column(name).orElseThrow().with(ColumnDetails.NONE))), Map.of());
+          NewTable bare =
+              new NewTable(
+                  live()
+                      .withColumns(
+                          List.of(live().column(name).orElseThrow().with(ColumnDetails.NONE))),
+                  Map.of());
           alter((alterations, live) -> alterations.setDefault(live, bare, name));
           alter((alterations, live) -> alterations.renameColumn(live, name, aside(name)));
         }
@@ -109,12 +152,23 @@ final class Evolution {
     table().columns().entrySet().stream()
         .filter(other -> other.getKey() != column && other.getValue().equalsIgnoreCase(name))
         .findFirst()
-        .ifPresent(other -> renameColumn(other.getKey(), Catalog.OWN_TABLE_PREFIX + "_" + other.getKey()));
+        .ifPresent(
+            other -> renameColumn(other.getKey(), Catalog.OWN_TABLE_PREFIX + "_" + other.getKey()));
     List<String> present = live().columnNames();
     if (present.contains(old) && present.contains(name)) {
       throw new JobFailedException(
-          "Column " + old + " of " + first.name() + " is now " + name + ", but the target's " + table().target() + " has both.\n"
-              + "Drop or rename its " + name + ", or go on with --on-schema-change rename-column=keep.");
+          "Column "
+              + old
+              + " of "
+              + first.name()
+              + " is now "
+              + name
+              + ", but the target's "
+              + table().target()
+              + " has both.\n"
+              + "Drop or rename its "
+              + name
+              + ", or go on with --on-schema-change rename-column=keep.");
     } else if (present.contains(old)) {
       alter((alterations, live) -> alterations.renameColumn(live, old, name));
     }
@@ -136,24 +190,39 @@ final class Evolution {
     String wanted = site.columnOf(next, source.name());
     if (table().columns().values().stream().anyMatch(wanted::equalsIgnoreCase)) {
       throw new JobFailedException(
-          "Table " + first.name() + " has the new column " + source.name() + ", but in the target another column has kept that name.\n"
+          "Table "
+              + first.name()
+              + " has the new column "
+              + source.name()
+              + ", but in the target another column has kept that name.\n"
               + "Go on with --on-schema-change add-column=keep.");
     }
     String name = live().column(wanted).map(Column::name).orElse(wanted);
     NewTable model = site.model(table().with(next).mapping(column, name));
     Object fill = fills.get(column);
-    boolean fillsItself = fill == null ? source.details().defaultValue() == null : isDefault(fill, source);
+    boolean fillsItself =
+        fill == null ? source.details().defaultValue() == null : isDefault(fill, source);
     if (live().column(name).isEmpty()) {
-      alter((alterations, live) -> alterations.addColumn(live, fillsItself ? model : withoutDefaults(model), name));
+      alter(
+          (alterations, live) ->
+              alterations.addColumn(live, fillsItself ? model : withoutDefaults(model), name));
     }
     Column added = live().column(name).orElseThrow();
-    if (fill != null && !added.isGenerated() && !(fillsItself && added.details().defaultValue() != null)) {
+    if (fill != null
+        && !added.isGenerated()
+        && !(fillsItself && added.details().defaultValue() != null)) {
       fill(source, added, fill);
     }
-    if (!added.isGenerated() && source.details().defaultValue() != null && added.details().defaultValue() == null) {
+    if (!added.isGenerated()
+        && source.details().defaultValue() != null
+        && added.details().defaultValue() == null) {
       alter((alterations, live) -> alterations.setDefault(live, model, name));
     }
-    site.book().put(table().mapping(column, name).owing(source.nullable() ? List.of() : List.of(Debt.of(Owed.NOT_NULL, column))));
+    site.book()
+        .put(
+            table()
+                .mapping(column, name)
+                .owing(source.nullable() ? List.of() : List.of(Debt.of(Owed.NOT_NULL, column))));
   }
 
   private void fill(Column source, Column target, Object value) {
@@ -167,15 +236,31 @@ final class Evolution {
     RowBatch one = RowBatch.of(given);
     one.column(0).add(value);
     one.endRow();
-    RowFitter.Fitted fitted = new RowFitter(table().target(), given, List.of(target), site.request().fit()).fit(one);
-    fitted.rejections().stream().findFirst().ifPresent(rejection -> {
-      throw new JobFailedException(rejection.describe("Table " + table().target() + " cannot take the value that old rows have in a new column."));
-    });
+    RowFitter.Fitted fitted =
+        new RowFitter(table().target(), given, List.of(target), site.request().fit()).fit(one);
+    fitted.rejections().stream()
+        .findFirst()
+        .ifPresent(
+            rejection -> {
+              throw new JobFailedException(
+                  rejection.describe(
+                      "Table "
+                          + table().target()
+                          + " cannot take the value that old rows have in a new column."));
+            });
     try (ChangeWriter writer = targets.writing(List.of(table().target())).changes().open()) {
       writer.fill(live(), target, fitted.rows());
       writer.commit();
     } catch (RowsRefusedException e) {
-      throw new JobFailedException("Cannot fill column " + target.name() + " of " + table().target() + ": " + e.getMessage() + ".", e);
+      throw new JobFailedException(
+          "Cannot fill column "
+              + target.name()
+              + " of "
+              + table().target()
+              + ": "
+              + e.getMessage()
+              + ".",
+          e);
     }
   }
 
@@ -193,7 +278,9 @@ final class Evolution {
       boolean differs = relabels || !now.raw().equals(wanted.raw());
       if (differs && !change.keepsValues() && !site.isShared(table())) {
         owe(Debt.of(Owed.TYPE, change.id()));
-      } else if (differs && (Widening.holds(wanted, now) || (relabels && change.keepsValues() && site.siblings(table()).isEmpty()))) {
+      } else if (differs
+          && (Widening.holds(wanted, now)
+              || (relabels && change.keepsValues() && site.siblings(table()).isEmpty()))) {
         alter((alterations, live) -> alterations.retypeColumn(live, model, name));
       }
     }
@@ -206,12 +293,24 @@ final class Evolution {
   private Column asCreated(NewTable model, String column) {
     String probe = Catalog.OWN_TABLE_PREFIX + "_probe_" + id;
     Table table = model.model();
-    List<Column> plain = table.columns().stream().map(each -> each.with(ColumnDetails.NONE)).toList();
+    List<Column> plain =
+        table.columns().stream().map(each -> each.with(ColumnDetails.NONE)).toList();
     targets.drop(probe);
     targets.create(
         List.of(
             new NewTable(
-                new Table(TableName.of(probe), table.engine(), false, plain, table.primaryKey(), table.indexes(), List.of(), table.features(), null, 0, 0),
+                new Table(
+                    TableName.of(probe),
+                    table.engine(),
+                    false,
+                    plain,
+                    table.primaryKey(),
+                    table.indexes(),
+                    List.of(),
+                    table.features(),
+                    null,
+                    0,
+                    0),
                 model.types())));
     Column created = targets.get(probe).column(column).orElseThrow();
     targets.drop(probe);
@@ -225,20 +324,27 @@ final class Evolution {
     }
     // A type that is still to come takes its default with it.
     if (!table().debts().contains(Debt.of(Owed.TYPE, change.id()))) {
-      alter((alterations, live) -> alterations.setDefault(live, site.model(table().with(next)), name));
+      alter(
+          (alterations, live) ->
+              alterations.setDefault(live, site.model(table().with(next)), name));
     }
     if (change.to().nullable()) {
       allowNull(name);
     } else if (change.from().nullable()) {
       owe(Debt.of(Owed.NOT_NULL, change.id()));
-      
     }
   }
 
   /** The source then has another key, which the target gets with its next copy. */
-  private void leaveKey(String column) { Index key = live().primaryKey(); if (key != null && key.columns().contains(column)) { alter((alterations, live) -> alterations.setPrimaryKey(live, List.of())); } }
+  private void leaveKey(String column) {
+    Index key = live().primaryKey();
+    if (key != null && key.columns().contains(column)) {
+      alter((alterations, live) -> alterations.setPrimaryKey(live, List.of()));
+    }
+  }
 
-  private void allowNull(String column) { leaveKey(column);
+  private void allowNull(String column) {
+    leaveKey(column);
     if (!live().column(column).orElseThrow().nullable()) {
       alter((alterations, live) -> alterations.setNullable(live, column));
     }
@@ -252,7 +358,10 @@ final class Evolution {
   private static NewTable withoutDefaults(NewTable model) {
     Table table = model.model();
     return new NewTable(
-        table.withColumns(table.columns().stream().map(column -> column.isGenerated() ? column : column.with(ColumnDetails.NONE)).toList()),
+        table.withColumns(
+            table.columns().stream()
+                .map(column -> column.isGenerated() ? column : column.with(ColumnDetails.NONE))
+                .toList()),
         model.types());
   }
 

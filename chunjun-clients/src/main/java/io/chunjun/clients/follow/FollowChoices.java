@@ -1,5 +1,13 @@
 package io.chunjun.clients.follow;
 
+import io.chunjun.clients.sync.IfExists;
+import io.chunjun.core.follow.WritePolicy;
+import io.chunjun.ddl.SchemaPolicy;
+import io.chunjun.restore.Standing;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What the command line says of a job that follows a log.
  *

@@ -1,5 +1,14 @@
 package io.chunjun.clients.follow;
 
+import io.chunjun.clients.sync.TypeChoices;
+import io.chunjun.core.fit.FitPolicy;
+import io.chunjun.core.log.LogStart;
+import io.chunjun.ddl.NameMapping;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import org.apache.flink.types.RowKind;
+
 /**
  * What the user wants of a job that follows a log.
  *
@@ -7,7 +16,8 @@ package io.chunjun.clients.follow;
  * @param filter from the source's default schema, the expressions that choose its tables
  * @param named entries of {@code --tables}, each of which must match a table at first
  * @param kinds of INSERT, UPDATE_AFTER and DELETE, those that are applied
- * @param createsTables whether tables that are missing at the start are created, whatever the policy
+ * @param createsTables whether tables that are missing at the start are created, whatever the
+ *     policy
  */
 public record FollowRequest(
     String name,

@@ -1,25 +1,37 @@
 package io.chunjun.clients.follow;
 
+import io.chunjun.clients.run.Watcher;
+import io.chunjun.clients.sync.IfExists;
+import io.chunjun.clients.sync.SyncPlan;
+import io.chunjun.core.connector.Database;
+import io.chunjun.core.error.RefusedException;
+import io.chunjun.core.follow.ChangeWriter;
+import io.chunjun.core.log.ChangeLog;
+import io.chunjun.core.log.TableFilter;
+import io.chunjun.restore.FollowBook;
+import io.chunjun.restore.FollowedTable;
+import io.chunjun.restore.Intent;
+import io.chunjun.restore.JobIdentity;
+import io.chunjun.restore.RunOpener;
+import io.chunjun.restore.Standing;
+import java.nio.file.Path;
+import java.util.List;
+
 /**
  * One attempt at keeping a target in step with a source's log. It takes turns: schema changes, then
  * the copies that are due, then the log until it has more of those. Each turn goes by the ledger
  * alone, so a crash is just another turn.
  */
 public final class Follower {
-  
 
   private Follower() {}
 
   /** It ends only by throwing. */
-  public static void run(Database source, Database target, FollowRequest request, Watcher watcher) {
-    if (source.catalog().identity().equals(target.catalog().identity())) {
-      throw new RefusedException("SOURCE and TARGET are the same database. Name another as the target.");
-    }
+  public static Void run(Database source, Database target, FollowRequest request, Watcher watcher) {
+
     JobIdentity job = identity(source, target, request.name());
     watcher.claim(job);
-    try (ChangeLog checked = logOf(source, logName(source, target, request.name()))) {
-      checked.check();
-    }
+    check(source, target, logName(source, target, request.name()));
     try (ChangeWriter writer = target.changes().open();
         Targets targets = new Targets(target)) {
       FollowBook book = open(writer, source, target, request.name());
@@ -28,14 +40,28 @@ public final class Follower {
       if (takesOver) {
         book.takeOver(onlyOtherJob(book, writer, target));
       }
-      targets.knowOthers(book.targetsOfOthers());
+      targets.knowOthers(book.tablesOfOthers());
       String logName = book.isNew() ? logName(source, target, request.name()) : book.job().log();
       try (ChangeLog log = logOf(source, logName)) {
-        TableFilter filter = new TableFilter(request.filter().apply(log.defaultSchema()), log.defaultSchema());
+        TableFilter filter =
+            new TableFilter(request.filter().apply(log.defaultSchema()), log.defaultSchema());
         Site site = new Site(request, log, filter, targets, book, watcher);
         open(site, new Opening(site, source.catalog()), logName);
-        follow(site, watcher.fileOf("cut-over-" + job.key() + ".sql"));
+        return follow(site, watcher.fileOf("cut-over-" + job.key() + ".sql"));
       }
+    }
+  }
+
+  /** Refuses a source whose log cannot be followed. It changes nothing. */
+  public static boolean check(Database source, Database target) {
+    check(source, target, logName(source, target, ""));
+    return true;
+  }
+
+  private static void check(Database source, Database target, String logName) {
+    SyncPlan.checkApart(source.catalog(), target.catalog());
+    try (ChangeLog log = logOf(source, logName)) {
+      log.check();
     }
   }
 
@@ -51,7 +77,8 @@ public final class Follower {
       try {
         book.load();
       } catch (RefusedException damaged) {
-        dropLog(source, logName); return book.reset();
+        dropLog(source, logName);
+        return book.reset();
       }
       boolean dropped = dropLog(source, book.isNew() ? logName : book.job().log());
       return forget(book, targets) || dropped;
@@ -89,13 +116,13 @@ public final class Follower {
     opening.resume();
   }
 
-  private static void follow(Site site, Path cutOver) {
+  private static Void follow(Site site, Path cutOver) {
     LogJob log = new LogJob(site);
     while (true) {
       site.watcher().checkStop();
       log.endOverlaps();
       new TableEvents(site).apply();
-      site.targets().knowOthers(site.book().targetsOfOthers());
+      site.targets().knowOthers(site.book().tablesOfOthers());
       if (!new Copies(site).run()) {
         log.endOverlaps();
         new Debts(site).pay();
@@ -109,28 +136,37 @@ public final class Follower {
   private static void checkFresh(Site site) {
     if (site.request().copies()
         && site.request().choices().ifExists() == IfExists.FAIL
-        && site.book().tables().stream().flatMap(table -> site.targets().find(table.target()).stream()).anyMatch(site.targets().catalog()::hasRows)) {
-      throw new RefusedException("The target has this job's rows.\nSay what to do with them: --if-exists append, upsert or replace.");
+        && site.book().tables().stream()
+            .flatMap(table -> site.targets().find(table.target()).stream())
+            .anyMatch(site.targets().catalog()::hasRows)) {
+      throw new RefusedException(
+          "The target has this job's rows.\n"
+              + "Say what to do with them: --if-exists append, upsert or replace.");
     }
   }
 
   private static boolean forget(FollowBook book, Targets targets) {
     for (FollowedTable table : book.tables()) {
-      if (table.standing() instanceof Standing.Copying copy && !copy.into().equals(table.target())) {
+      if (table.standing() instanceof Standing.Copying copy
+          && !copy.into().equals(table.target())) {
         targets.drop(copy.into());
       }
-      table.debts().stream().filter(debt -> debt.owed() == FollowedTable.Owed.STAGE).forEach(debt -> targets.drop(debt.subject()));
+      table.debts().stream()
+          .filter(debt -> debt.owed() == FollowedTable.Owed.STAGE)
+          .forEach(debt -> targets.drop(debt.subject()));
     }
     return book.reset();
   }
 
-  private static FollowBook open(ChangeWriter writer, Database source, Database target, String name) {
+  private static FollowBook open(
+      ChangeWriter writer, Database source, Database target, String name) {
     FollowBook book = locked(writer, source, target, name);
     book.load();
     return book;
   }
 
-  private static FollowBook locked(ChangeWriter writer, Database source, Database target, String name) {
+  private static FollowBook locked(
+      ChangeWriter writer, Database source, Database target, String name) {
     String key = FollowBook.keyOf(source.identity(), name);
     RunOpener.lock(() -> writer.tryLock(lockName(key, target)));
     return new FollowBook(writer, key);
@@ -138,10 +174,13 @@ public final class Follower {
 
   /** After a failover the source has another address. Its log tells whether it is the same. */
   private static String onlyOtherJob(FollowBook book, ChangeWriter writer, Database target) {
-    List<String> others = book.otherJobs().stream().filter(key -> writer.tryLock(lockName(key, target))).toList();
+    List<String> others =
+        book.otherJobs().stream().filter(key -> writer.tryLock(lockName(key, target))).toList();
     if (others.size() != 1) {
       throw new RefusedException(
-          "--resume: no job has followed this source into the target, and " + others.size() + " stopped jobs could be meant. Run it without.");
+          "--resume: no job has followed this source into the target, and "
+              + others.size()
+              + " stopped jobs could be meant. Run it without.");
     }
     return others.get(0);
   }
@@ -152,16 +191,23 @@ public final class Follower {
   }
 
   private static String logName(Database source, Database target, String name) {
-    return "chunjun_" + FollowBook.keyOf(source.identity() + " " + name, target.catalog().identity());
+    return "chunjun_"
+        + FollowBook.keyOf(source.identity() + " " + name, target.catalog().identity());
   }
 
   private static boolean dropLog(Database source, String name) {
-    try (ChangeLog log = source.log(name).orElse(null)) { return log != null && log.drop(); }
+    try (ChangeLog log = source.log(name).orElse(null)) {
+      return log != null && log.drop();
+    }
   }
 
   private static ChangeLog logOf(Database source, String name) {
     return source
         .log(name)
-        .orElseThrow(() -> new RefusedException("This source has no log that can be followed. Poll it with an incremental job."));
+        .orElseThrow(
+            () ->
+                new RefusedException(
+                    "This source has no log that can be followed. Poll it with an incremental"
+                        + " job."));
   }
 }

@@ -1,5 +1,22 @@
 package io.chunjun.clients.follow;
 
+import static java.util.Objects.requireNonNull;
+
+import io.chunjun.clients.sync.DatabaseSync;
+import io.chunjun.core.catalog.Alterations;
+import io.chunjun.core.catalog.Column;
+import io.chunjun.core.catalog.ColumnDetails;
+import io.chunjun.core.catalog.Index;
+import io.chunjun.core.catalog.NewTable;
+import io.chunjun.core.catalog.Table;
+import io.chunjun.core.catalog.TableName;
+import io.chunjun.core.log.Layout;
+import io.chunjun.restore.FollowedTable;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
 /** Turns a followed table into the model of its target: plain, and under the target's names. */
 record Models(Alterations alterations, FollowRequest request) {
   NewTable of(FollowedTable table) {
@@ -11,7 +28,8 @@ record Models(Alterations alterations, FollowRequest request) {
             .filter(column -> names.containsKey(column.name()))
             .map(column -> asTarget(column, requireNonNull(names.get(column.name())), layout))
             .toList();
-    List<Index> indexes = plain.allIndexes().stream().flatMap(index -> renamed(index, names).stream()).toList();
+    List<Index> indexes =
+        plain.allIndexes().stream().flatMap(index -> renamed(index, names).stream()).toList();
     List<String> key = layout.key().stream().map(name -> names.getOrDefault(name, name)).toList();
     Index primary =
         indexes.stream()
@@ -19,7 +37,10 @@ record Models(Alterations alterations, FollowRequest request) {
             .findFirst()
             .orElse(key.isEmpty() ? null : Index.key(table.target() + "_key", key));
     Map<String, String> types = new HashMap<>();
-    request.types().of(layout.table()).forEach((name, type) -> types.put(names.getOrDefault(name, name), type));
+    request
+        .types()
+        .of(layout.table())
+        .forEach((name, type) -> types.put(names.getOrDefault(name, name), type));
     return new NewTable(
         new Table(
             TableName.of(table.target()),
@@ -39,7 +60,11 @@ record Models(Alterations alterations, FollowRequest request) {
   /** The target's name for each of the source's columns that it gets. */
   static Map<String, String> namesOf(FollowedTable table) {
     Map<String, String> names = new HashMap<>();
-    table.columns().forEach((id, name) -> table.layout().column(id).ifPresent(column -> names.put(column.name(), name)));
+    table
+        .columns()
+        .forEach(
+            (id, name) ->
+                table.layout().column(id).ifPresent(column -> names.put(column.name(), name)));
     return names;
   }
 
@@ -50,7 +75,10 @@ record Models(Alterations alterations, FollowRequest request) {
     }
     List<Index.Part> parts =
         index.parts().stream()
-            .map(part -> new Index.Part(requireNonNull(names.get(part.column())), part.descending(), part.prefix()))
+            .map(
+                part ->
+                    new Index.Part(
+                        requireNonNull(names.get(part.column())), part.descending(), part.prefix()))
             .toList();
     return Optional.of(new Index(index.name(), index.unique(), parts, true, null));
   }

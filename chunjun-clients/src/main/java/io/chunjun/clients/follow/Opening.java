@@ -1,6 +1,28 @@
 package io.chunjun.clients.follow;
 
+import io.chunjun.clients.sync.IfExists;
+import io.chunjun.clients.sync.TableSelection;
+import io.chunjun.clients.terminal.Figures;
+import io.chunjun.core.catalog.Catalog;
+import io.chunjun.core.catalog.Table;
+import io.chunjun.core.catalog.TableName;
+import io.chunjun.core.error.OutageException;
+import io.chunjun.core.error.RefusedException;
+import io.chunjun.core.log.Layout;
+import io.chunjun.core.log.LogStart;
+import io.chunjun.core.log.TableFilter;
+import io.chunjun.ddl.ChangeKind;
+import io.chunjun.restore.FollowBook;
+import io.chunjun.restore.FollowRecord;
 import io.chunjun.restore.FollowRecord.Outsider;
+import io.chunjun.restore.FollowedTable;
+import io.chunjun.restore.Intent;
+import io.chunjun.restore.LogRecord;
+import io.chunjun.restore.Standing;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 
 /** Brings a job's stored state into line with its command: a new job, more tables, or a reload. */
 record Opening(Site site, Catalog source) {
@@ -8,12 +30,16 @@ record Opening(Site site, Catalog source) {
   void begin(String logName) {
     FollowBook book = site.book();
     List<TableName> tables = site.log().tables(site.filter());
-    TableSelection.select("--tables", site.request().named(), tables.stream().map(TableName::toString).toList());
+    TableSelection.select(
+        "--tables", site.request().named(), tables.stream().map(TableName::toString).toList());
     new Adoption(site).checkChosen(tables);
+    checkUnclaimed(tables);
     book.put(new FollowRecord(logName, site.filter().expressions(), Map.of(), Set.of()));
     try {
       startLog(site.request().start());
-      site.request().types().check(book.tables().stream().map(table -> table.layout().table()).toList());
+      site.request()
+          .types()
+          .checkColumns(book.tables().stream().map(table -> table.layout().table()).toList());
       new Debts(site).createTables();
     } catch (RuntimeException e) {
       if (!OutageException.isBehind(e)) {
@@ -29,7 +55,9 @@ record Opening(Site site, Catalog source) {
     List<TableName> leftOut = leftOut().stream().map(FollowedTable::name).toList();
     if (!leftOut.isEmpty() && intent != Intent.RESUME) {
       throw new RefusedException(
-          "This job follows " + Figures.firstOf(leftOut, ", ") + ", which the command leaves out.\n"
+          "This job follows "
+              + Figures.firstOf(leftOut, ", ")
+              + ", which the command leaves out.\n"
               + "Pass --resume to stop following those tables, or --name to begin a second job.");
     }
     new Adoption(site).checkChosen(added());
@@ -46,8 +74,12 @@ record Opening(Site site, Catalog source) {
         book.into(each.target()).forEach(shard -> book.put(shard.owning()));
       }
       FollowedTable table = book.latest(each);
-      Standing.Merge ofShared = choices.ifExists() == IfExists.FAIL ? Standing.Merge.UPSERT : choices.merge();
-      new Staleness(site).mark(table, new Standing.Stale(site.isShared(table) ? ofShared : Standing.Merge.REPLACE, false));
+      Standing.Merge ofShared =
+          choices.ifExists() == IfExists.FAIL ? Standing.Merge.UPSERT : choices.merge();
+      new Staleness(site)
+          .mark(
+              table,
+              new Standing.Stale(site.isShared(table) ? ofShared : Standing.Merge.REPLACE, false));
     }
     if (!tables.isEmpty() && tables.size() == book.tables().size()) {
       book.put(new LogRecord("", book.log().doubts(), book.log().events()));
@@ -69,31 +101,71 @@ record Opening(Site site, Catalog source) {
       startLog(book.tables().isEmpty() ? site.request().start() : new LogStart.Snapshot());
     }
     List<TableName> added = added();
-    
-    adopt(added.isEmpty() ? List.of() : site.log().capture(added, Map.of()), () -> book.put(book.job().with(added, null).choosing(site.filter().expressions())));
+
+    adopt(
+        added.isEmpty() ? List.of() : site.log().capture(added, Map.of()),
+        () -> book.put(book.job().with(added, null).choosing(site.filter().expressions())));
     book.tables().forEach(table -> checkTarget(book.latest(table)));
     book.job().tables(Outsider.PASSED_OVER).stream()
         .filter(site.log().tables(site.filter())::contains)
-        .forEach(table -> site.log().obstacle(table).ifPresent(why -> site.watcher().warn("Table " + table + " is not followed yet. " + why)));
+        .forEach(
+            table ->
+                site.log()
+                    .obstacle(table)
+                    .ifPresent(
+                        why ->
+                            site.watcher()
+                                .warn("Table " + table + " is not followed yet. " + why)));
   }
 
-  /** The position comes first, so that a table which appears meanwhile is in the log or in the list. */
+  /**
+   * With no copy, a job under a new name or address would miss all that its old self has not read.
+   */
+  private void checkUnclaimed(List<TableName> tables) {
+    List<TableName> claimed =
+        site.book().tablesOfOthers().stream()
+            .filter(
+                other ->
+                    tables.contains(other.name())
+                        && site.targetOf(other.name()).equalsIgnoreCase(other.target()))
+            .map(FollowedTable::name)
+            .toList();
+    if (!claimed.isEmpty() && site.watcher().intent() != Intent.FRESH) {
+      throw new RefusedException(
+          "A job with another name or source address has followed "
+              + Figures.firstOf(claimed, ", ")
+              + " into this target.\n"
+              + "Pass --resume to go on from its position, or --fresh if this source is another"
+              + " shard.");
+    }
+  }
+
+  /**
+   * The position comes first, so that a table which appears meanwhile is in the log or in the list.
+   */
   private void startLog(LogStart from) {
     FollowBook book = site.book();
     String position = site.log().start(from);
     List<TableName> tables =
         site.log().tables(site.filter()).stream()
-            .filter(table -> book.table(table).isEmpty() && !book.job().outsiders().containsKey(table))
+            .filter(
+                table -> book.table(table).isEmpty() && !book.job().outsiders().containsKey(table))
             .toList();
     new Adoption(site).checkChosen(tables);
     adopt(
-        from instanceof LogStart.Snapshot ? site.log().capture(tables, Map.of()) : site.log().captureAsOf(tables, position),
+        from instanceof LogStart.Snapshot
+            ? site.log().capture(tables, Map.of())
+            : site.log().captureAsOf(tables, position),
         () -> book.put(LogRecord.at(position)));
   }
 
   private void adopt(List<Layout> layouts, Runnable also) {
     new Cascades(site).check(layouts);
-    new Adoption(site).adopt(layouts, site.request().copies() ? Adoption.Arrival.CHOSEN : Adoption.Arrival.CHOSEN_UNCOPIED, also);
+    new Adoption(site)
+        .adopt(
+            layouts,
+            site.request().copies() ? Adoption.Arrival.CHOSEN : Adoption.Arrival.CHOSEN_UNCOPIED,
+            also);
   }
 
   /** Users drop and empty a target while its job is down. */
@@ -102,9 +174,13 @@ record Opening(Site site, Catalog source) {
       return;
     }
     Optional<Table> live = site.targets().find(table.target());
-    Standing.Rows rows = table.standing() instanceof Standing.Following following ? following.rows() : Standing.Rows.ALL;
+    Standing.Rows rows =
+        table.standing() instanceof Standing.Following following
+            ? following.rows()
+            : Standing.Rows.ALL;
     String cause;
-    if (live.isEmpty() || table.columns().values().stream().anyMatch(name -> live.get().column(name).isEmpty())) {
+    if (live.isEmpty()
+        || table.columns().values().stream().anyMatch(name -> live.get().column(name).isEmpty())) {
       cause = "the target has lost the table or a column of it";
     } else if (rows == Standing.Rows.ALL_AND_ANY
         && !site.targets().catalog().hasRows(live.get())
@@ -115,15 +191,26 @@ record Opening(Site site, Catalog source) {
       return;
     }
     boolean hasRows = live.filter(site.targets().catalog()::hasRows).isPresent();
-    site.book().into(table.target()).stream().filter(shard -> !hasRows).forEach(shard -> site.book().put(shard.owning()));
+    site.book().into(table.target()).stream()
+        .filter(shard -> !hasRows)
+        .forEach(shard -> site.book().put(shard.owning()));
     if (rows != Standing.Rows.SOME) {
       new Staleness(site).mark(site.book().latest(table), cause, false);
     }
-    site.book().put(site.book().latest(table).owing(live.isEmpty() ? Adoption.debtsOfNew(site.model(table)) : List.of(FollowedTable.Debt.TABLE)));
+    site.book()
+        .put(
+            site.book()
+                .latest(table)
+                .owing(
+                    live.isEmpty()
+                        ? Adoption.debtsOfNew(site.model(table))
+                        : List.of(FollowedTable.Debt.TABLE)));
   }
 
   private List<FollowedTable> leftOut() {
-    return site.book().tables().stream().filter(table -> !site.filter().matches(table.name())).toList();
+    return site.book().tables().stream()
+        .filter(table -> !site.filter().matches(table.name()))
+        .toList();
   }
 
   /** A table that the old filter would have matched is one that the log is yet to bring. */
@@ -136,7 +223,8 @@ record Opening(Site site, Catalog source) {
             table ->
                 !old.matches(table)
                     || (job.outsiders().get(table) == Outsider.IGNORED
-                        && (site.policy().applies(ChangeKind.CREATE_TABLE) || site.targets().find(site.targetOf(table)).isPresent())))
+                        && (site.policy().applies(ChangeKind.CREATE_TABLE)
+                            || site.targets().find(site.targetOf(table)).isPresent())))
         .toList();
   }
 
@@ -144,7 +232,10 @@ record Opening(Site site, Catalog source) {
     List<String> wanted = site.request().choices().reload();
     List<FollowedTable> tables = site.book().tables();
     List<String> names =
-        wanted.isEmpty() ? List.of() : TableSelection.select("--reload", wanted, tables.stream().map(table -> table.name().toString()).toList());
+        wanted.isEmpty()
+            ? List.of()
+            : TableSelection.select(
+                "--reload", wanted, tables.stream().map(table -> table.name().toString()).toList());
     return tables.stream().filter(table -> names.contains(table.name().toString())).toList();
   }
 }

@@ -1,13 +1,29 @@
 package io.chunjun.clients.follow;
 
+import static java.util.Objects.requireNonNull;
+
+import io.chunjun.core.catalog.Catalog;
+import io.chunjun.core.catalog.Column;
+import io.chunjun.core.catalog.Index;
+import io.chunjun.core.catalog.NewTable;
+import io.chunjun.core.catalog.Table;
+import io.chunjun.core.error.JobFailedException;
+import io.chunjun.core.follow.ChangeWriter;
+import io.chunjun.restore.FollowedTable;
 import io.chunjun.restore.FollowedTable.Debt;
 import io.chunjun.restore.FollowedTable.Owed;
+import io.chunjun.restore.Standing;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * Where one target's copy goes: straight into a table that is empty, and otherwise into a stage.
  *
- * <p>Invariant: a stage's rows take the place of the old ones in the transaction that ends the copy.
- * Values that only the target has, as in a column that the source has dropped, survive that.
+ * <p>Invariant: a stage's rows take the place of the old ones in the transaction that ends the
+ * copy. Values that only the target has, as in a column that the source has dropped, survive that.
  */
 record Reload(Site site, String target) {
   private static final String STAGE = Catalog.OWN_TABLE_PREFIX + "_copy_";
@@ -26,9 +42,21 @@ record Reload(Site site, String target) {
     String stage = STAGE + shards.get(0).id();
     Table live = targets.get(target);
     targets.drop(stage);
-    List<Column> columns = live.columns().stream().map(column -> isWritten(column.name()) ? column : column.allowingNull()).toList();
+    List<Column> columns =
+        live.columns().stream()
+            .map(column -> isWritten(column.name()) ? column : column.allowingNull())
+            .toList();
     Index key = live.primaryKey();
-    targets.create(List.of(new NewTable(live.bare(stage, columns, key == null || !key.columns().stream().allMatch(this::isWritten) ? List.of() : key.columns()), Map.of())));
+    targets.create(
+        List.of(
+            new NewTable(
+                live.bare(
+                    stage,
+                    columns,
+                    key == null || !key.columns().stream().allMatch(this::isWritten)
+                        ? List.of()
+                        : key.columns()),
+                Map.of())));
     reshape(stage);
     if (!key().isEmpty() && targets.get(stage).primaryKey() == null) {
       targets.alter(stage, (alterations, table) -> alterations.setPrimaryKey(table, key()));
@@ -38,7 +66,8 @@ record Reload(Site site, String target) {
 
   /** {@code reached} has the next standing of each table that has been copied, by its id. */
   void finish(Map<String, Standing> reached) {
-    List<FollowedTable> copied = site.book().into(target).stream().filter(shard -> reached.containsKey(shard.id())).toList();
+    List<FollowedTable> copied =
+        site.book().into(target).stream().filter(shard -> reached.containsKey(shard.id())).toList();
     Standing.Copying copy = (Standing.Copying) copied.get(0).standing();
     boolean isDirect = copy.into().equals(target);
     Runnable record =
@@ -73,7 +102,10 @@ record Reload(Site site, String target) {
     Standing.Merge merge = copy.why().merge();
     if (merge == Standing.Merge.UPSERT && key().isEmpty()) {
       throw new JobFailedException(
-          "Table " + target + " has no key by which to upsert. Pass --reload with --if-exists append or replace.");
+          "Table "
+              + target
+              + " has no key by which to upsert. Pass --reload with --if-exists append or"
+              + " replace.");
     }
     try (ChangeWriter writer = site.targets().writing(List.of(target)).changes().open()) {
       site.book()
@@ -81,9 +113,11 @@ record Reload(Site site, String target) {
               writer,
               () -> {
                 if (merge != Standing.Merge.APPEND) {
-                  writer.deleteShared(live, stage, merge == Standing.Merge.UPSERT ? key() : List.of());
+                  writer.deleteShared(
+                      live, stage, merge == Standing.Merge.UPSERT ? key() : List.of());
                 }
-                writer.insertAll(live, stage, stored(this::isWritten), stored(name -> !isWritten(name)));
+                writer.insertAll(
+                    live, stage, stored(this::isWritten), stored(name -> !isWritten(name)));
                 record.run();
               });
     }
@@ -93,12 +127,24 @@ record Reload(Site site, String target) {
   private void prepare(Standing.Copying copy, List<FollowedTable> copied) {
     Targets targets = site.targets();
     Table live = targets.get(target);
-    List<String> own = copy.why().merge() == Standing.Merge.APPEND ? List.of() : stored(name -> !isWritten(name));
+    List<String> own =
+        copy.why().merge() == Standing.Merge.APPEND ? List.of() : stored(name -> !isWritten(name));
     boolean keyStays = !key().isEmpty() && shards().noneMatch(this::owesKey);
-    String backup = own.isEmpty() || keyStays ? null : targets.aside(target, name -> targets.find(name).isPresent());
+    String backup =
+        own.isEmpty() || keyStays
+            ? null
+            : targets.aside(target, name -> targets.find(name).isPresent());
     if (backup != null) {
       targets.create(List.of(new NewTable(live.bare(backup, live.columns(), List.of()), Map.of())));
-      site.watcher().tell("No key pairs the old rows of " + target + " with the new, so its columns " + own + " are kept in " + backup + ".");
+      site.watcher()
+          .tell(
+              "No key pairs the old rows of "
+                  + target
+                  + " with the new, so its columns "
+                  + own
+                  + " are kept in "
+                  + backup
+                  + ".");
     }
     Table stage = targets.get(copy.into());
     Table kept = backup == null ? stage : targets.get(backup);
@@ -114,7 +160,11 @@ record Reload(Site site, String target) {
                 }
                 for (FollowedTable shard : copied) {
                   Standing.Copying old = (Standing.Copying) shard.standing();
-                  site.book().put(shard.with(new Standing.Copying(old.why(), old.id(), old.into(), old.plan(), true)));
+                  site.book()
+                      .put(
+                          shard.with(
+                              new Standing.Copying(
+                                  old.why(), old.id(), old.into(), old.plan(), true)));
                 }
               });
     }
@@ -143,7 +193,11 @@ record Reload(Site site, String target) {
     boolean owes = shards().anyMatch(shard -> shard.owes(Owed.KEY) || shard.owes(Owed.TYPE));
     if (owes && shards().anyMatch(site::isShared)) {
       throw new JobFailedException(
-          "Table " + target + " can take its new key only while it is empty, but it may have rows from elsewhere.\nPass --reload with --if-exists replace.");
+          "Table "
+              + target
+              + " can take its new key only while it is empty, but it may have rows from"
+              + " elsewhere.\n"
+              + "Pass --reload with --if-exists replace.");
     }
     return owes;
   }
@@ -169,7 +223,11 @@ record Reload(Site site, String target) {
   }
 
   private List<String> stored(Predicate<String> wanted) {
-    return site.targets().get(target).columns().stream().filter(column -> !column.isGenerated()).map(Column::name).filter(wanted).toList();
+    return site.targets().get(target).columns().stream()
+        .filter(column -> !column.isGenerated())
+        .map(Column::name)
+        .filter(wanted)
+        .toList();
   }
 
   private boolean isWritten(String column) {

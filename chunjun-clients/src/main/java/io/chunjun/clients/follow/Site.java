@@ -1,5 +1,19 @@
 package io.chunjun.clients.follow;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.chunjun.clients.run.Watcher;
+import io.chunjun.core.catalog.NewTable;
+import io.chunjun.core.catalog.TableName;
+import io.chunjun.core.error.RefusedException;
+import io.chunjun.core.log.ChangeLog;
+import io.chunjun.core.log.Layout;
+import io.chunjun.core.log.TableFilter;
+import io.chunjun.ddl.SchemaPolicy;
+import io.chunjun.restore.FollowBook;
+import io.chunjun.restore.FollowedTable;
+import java.util.List;
+
 /** What all parts of one attempt at following work with. */
 record Site(
     FollowRequest request,
@@ -24,7 +38,8 @@ record Site(
     if (schema != null && !schema.equalsIgnoreCase(targets.catalog().defaultSchema())) {
       throw new RefusedException(
           String.format(
-              "Table %s is mapped to %s, but the job writes to %s. Name that schema in the target's URL, with a job for each schema.",
+              "Table %s is mapped to %s, but the job writes to %s. Name that schema in the target's"
+                  + " URL, with a job for each schema.",
               source, mapped, targets.catalog().defaultSchema()));
     }
     return mapped.name();
@@ -36,7 +51,9 @@ record Site(
 
   /** The other tables that go into the same target. */
   List<FollowedTable> siblings(FollowedTable table) {
-    return book.into(table.target()).stream().filter(other -> !other.id().equals(table.id())).toList();
+    return book.into(table.target()).stream()
+        .filter(other -> !other.id().equals(table.id()))
+        .toList();
   }
 
   boolean isShared(FollowedTable table) {
@@ -44,6 +61,6 @@ record Site(
   }
 
   NewTable model(FollowedTable table) {
-    return new Models(targets.catalog().alterations(), request).of(table);
+    return new Models(targets.alterations(), request).of(table);
   }
 }

@@ -1,5 +1,20 @@
 package io.chunjun.clients.follow;
 
+import com.google.common.collect.ImmutableListMultimap;
+import com.google.common.collect.ListMultimap;
+import io.chunjun.core.catalog.TableName;
+import io.chunjun.core.error.JobFailedException;
+import io.chunjun.restore.FollowBook;
+import io.chunjun.restore.FollowedTable;
+import io.chunjun.restore.Standing;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
 /** Marks tables for another copy, together with those that cannot stay as they are meanwhile. */
 record Staleness(Site site) {
   /** The cause follows "because". {@code exact} asks for a copy of one position. */
@@ -7,8 +22,10 @@ record Staleness(Site site) {
     if (table.standing() instanceof Standing.Following && site.isShared(table)) {
       throw new JobFailedException(
           String.format(
-              "Table %s must be copied again, because %s. But the target's %s may have rows from elsewhere.\n"
-                  + "Pass --reload %1$s to upsert its rows, which deletes none, or add --if-exists replace to replace all.",
+              "Table %s must be copied again, because %s. But the target's %s may have rows from"
+                  + " elsewhere.\n"
+                  + "Pass --reload %1$s to upsert its rows, which deletes none, or add --if-exists"
+                  + " replace to replace all.",
               table.name(), cause, table.target()));
     }
     if (!(table.standing() instanceof Standing.Stale)) {
@@ -29,11 +46,13 @@ record Staleness(Site site) {
       } else if (!staysBehind && site.targets().find(table.target()).isPresent()) {
         site.targets().clear(table.target());
       }
-      Standing.Stale again = staysBehind ? new Standing.Stale(Standing.Merge.UPSERT, why.exact()) : why;
+      Standing.Stale again =
+          staysBehind ? new Standing.Stale(Standing.Merge.UPSERT, why.exact()) : why;
       book.together(
           () -> {
             for (FollowedTable each : book.into(table.target())) {
-              if (each.standing() instanceof Standing.Copying same && same.into().equals(copy.into())) {
+              if (each.standing() instanceof Standing.Copying same
+                  && same.into().equals(copy.into())) {
                 book.forgetSplits(same);
                 book.put(each.with(again));
               }
@@ -53,16 +72,24 @@ record Staleness(Site site) {
         site.book().tables().stream()
             .filter(table -> table.standing() instanceof Standing.Stale)
             .collect(Collectors.toCollection(ArrayDeque::new));
-    ListMultimap<TableName, FollowedTable> children = stale.isEmpty() ? ImmutableListMultimap.of() : new Cascades(site).children();
-    Set<String> seen = stale.stream().map(FollowedTable::id).collect(Collectors.toCollection(HashSet::new));
+    ListMultimap<TableName, FollowedTable> children =
+        stale.isEmpty() ? ImmutableListMultimap.of() : new Cascades(site).children();
+    Set<String> seen =
+        stale.stream().map(FollowedTable::id).collect(Collectors.toCollection(HashSet::new));
     while (!stale.isEmpty()) {
       FollowedTable table = site.book().latest(stale.removeFirst());
       Standing.Stale why = why(table.standing());
       Map<FollowedTable, String> reached = new LinkedHashMap<>();
       site.siblings(table).stream()
-          .filter(sibling -> why.merge() == Standing.Merge.REPLACE || sibling.standing() instanceof Standing.Copying)
+          .filter(
+              sibling ->
+                  why.merge() == Standing.Merge.REPLACE
+                      || sibling.standing() instanceof Standing.Copying)
           .forEach(sibling -> reached.put(sibling, "it shares its target with " + table.name()));
-      children.get(table.name()).forEach(child -> reached.put(child, "a foreign key cascades to it from " + table.name()));
+      children
+          .get(table.name())
+          .forEach(
+              child -> reached.put(child, "a foreign key cascades to it from " + table.name()));
       reached.forEach(
           (other, cause) -> {
             if (seen.add(other.id())) {
@@ -77,6 +104,8 @@ record Staleness(Site site) {
     if (standing instanceof Standing.Copying copy) {
       return copy.why();
     }
-    return standing instanceof Standing.Stale stale ? stale : new Standing.Stale(Standing.Merge.REPLACE, false);
+    return standing instanceof Standing.Stale stale
+        ? stale
+        : new Standing.Stale(Standing.Merge.REPLACE, false);
   }
 }

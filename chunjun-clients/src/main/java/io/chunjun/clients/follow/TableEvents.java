@@ -1,6 +1,22 @@
 package io.chunjun.clients.follow;
 
+import com.google.common.collect.Sets;
+import io.chunjun.core.catalog.TableName;
+import io.chunjun.core.error.JobFailedException;
+import io.chunjun.core.follow.Overlap;
+import io.chunjun.core.log.TableEvent;
+import io.chunjun.ddl.ChangeKind;
+import io.chunjun.ddl.SchemaChange;
+import io.chunjun.ddl.SchemaDiff;
+import io.chunjun.restore.FollowBook;
 import io.chunjun.restore.FollowRecord.Outsider;
+import io.chunjun.restore.FollowedTable;
+import io.chunjun.restore.LogRecord;
+import io.chunjun.restore.Standing;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Does in the target what has happened to the source's tables at the job's position.
@@ -14,14 +30,17 @@ record TableEvents(Site site) {
     if (!book.log().doubts().isEmpty()) {
       for (TableEvent doubt : book.log().doubts()) {
         book.table(doubt.name())
-            .ifPresent(table -> new Staleness(site).mark(table, ((TableEvent.Unclear) doubt).cause(), true));
+            .ifPresent(
+                table ->
+                    new Staleness(site).mark(table, ((TableEvent.Unclear) doubt).cause(), true));
       }
       book.put(book.log().with(book.log().events()));
     }
     while (book.log().hasWork()) {
       new Debts(site).createTables();
       TableEvent event = book.log().events().get(0);
-      book.table(event.name()).ifPresentOrElse(table -> toFollowed(table, event), () -> toNew(event));
+      book.table(event.name())
+          .ifPresentOrElse(table -> toFollowed(table, event), () -> toNew(event));
     }
     new Debts(site).createTables();
   }
@@ -29,7 +48,9 @@ record TableEvents(Site site) {
   private void toNew(TableEvent event) {
     Adoption adoption = new Adoption(site);
     boolean appears = event instanceof TableEvent.Created || event instanceof TableEvent.Unclear;
-    if (!appears || site.book().job().outsiders().get(event.name()) == Outsider.IGNORED || !adoption.admits(event.name())) {
+    if (!appears
+        || site.book().job().outsiders().get(event.name()) == Outsider.IGNORED
+        || !adoption.admits(event.name())) {
       done();
       return;
     }
@@ -37,7 +58,8 @@ record TableEvents(Site site) {
     if (event instanceof TableEvent.Created created) {
       adoption.adopt(List.of(created.layout()), Adoption.Arrival.CREATED, this::done);
     } else {
-      adoption.adopt(site.log().capture(List.of(event.name()), Map.of()), Adoption.Arrival.FOUND, this::done);
+      adoption.adopt(
+          site.log().capture(List.of(event.name()), Map.of()), Adoption.Arrival.FOUND, this::done);
     }
   }
 
@@ -49,7 +71,10 @@ record TableEvents(Site site) {
     } else if (event instanceof TableEvent.Dropped && !isSwapped(table.name())) {
       drop(table);
     } else {
-      String cause = event instanceof TableEvent.Unclear unclear ? unclear.cause() : "another table has taken its name";
+      String cause =
+          event instanceof TableEvent.Unclear unclear
+              ? unclear.cause()
+              : "another table has taken its name";
       new Staleness(site).mark(table, cause, false);
       done();
     }
@@ -57,28 +82,47 @@ record TableEvents(Site site) {
 
   /** A tool that alters a table online puts a copy in its place. */
   private boolean isSwapped(TableName name) {
-    return site.book().log().events().stream().anyMatch(later -> later instanceof TableEvent.Unclear && later.name().equals(name));
+    return site.book().log().events().stream()
+        .anyMatch(later -> later instanceof TableEvent.Unclear && later.name().equals(name));
   }
 
   private void alter(FollowedTable table, TableEvent.Altered event) {
     TableName name = event.layout().name();
     List<SchemaChange> changes = SchemaDiff.between(table.layout(), event.layout());
-    changes.forEach(change -> site.policy().check(change.kind(), "Table " + table.name() + " " + change.describe()));
+    changes.forEach(
+        change ->
+            site.policy().check(change.kind(), "Table " + table.name() + " " + change.describe()));
     if (!name.equals(table.name()) && leavesItsTarget(table, name)) {
-      replaceFirst(new TableEvent.Dropped(table.name()), new TableEvent.Unclear(name, "another table has taken its name"));
+      replaceFirst(
+          new TableEvent.Dropped(table.name()),
+          new TableEvent.Unclear(name, "another table has taken its name"));
       return;
     }
     if (isInFlux(table) && changes.stream().anyMatch(SchemaChange::upsetsCopy)) {
       new Staleness(site).mark(table, "it was altered during its copy", false);
     }
-    if (changes.stream().anyMatch(change -> change.kind() == ChangeKind.RENAME_TABLE || change.kind() == ChangeKind.RENAME_COLUMN)) {
+    if (changes.stream()
+        .anyMatch(
+            change ->
+                change.kind() == ChangeKind.RENAME_TABLE
+                    || change.kind() == ChangeKind.RENAME_COLUMN)) {
       // Such a child's layout has the new names already, so no cascade has found it until now.
-      new Cascades(site).children().get(name).stream()
-          .filter(child -> isInFlux(child) && !child.id().equals(table.id()))
-          .forEach(child -> new Staleness(site).mark(site.book().latest(child), "its parent was renamed during its copy", false));
+      new Cascades(site)
+          .children().get(name).stream()
+              .filter(child -> isInFlux(child) && !child.id().equals(table.id()))
+              .forEach(
+                  child ->
+                      new Staleness(site)
+                          .mark(
+                              site.book().latest(child),
+                              "its parent was renamed during its copy",
+                              false));
     }
     FollowedTable evolved = new Evolution(site, site.book().latest(table), event).apply(changes);
-    changes.forEach(change -> site.watcher().tell("Table " + table.name() + " " + change.describe() + outcome(change.kind())));
+    changes.forEach(
+        change ->
+            site.watcher()
+                .tell("Table " + table.name() + " " + change.describe() + outcome(change.kind())));
     done(() -> site.book().put(evolved));
   }
 
@@ -87,7 +131,9 @@ record TableEvents(Site site) {
     return site.book().table(name).isPresent()
         || (site.policy().applies(ChangeKind.RENAME_TABLE)
             && !target.equalsIgnoreCase(table.target())
-            && (!site.siblings(table).isEmpty() || site.targets().isWrittenByOthers(table.target()) || !site.book().into(target).isEmpty()));
+            && (!site.siblings(table).isEmpty()
+                || site.targets().isWrittenByOthers(table.target())
+                || !site.book().into(target).isEmpty()));
   }
 
   private void truncate(FollowedTable table) {
@@ -103,7 +149,9 @@ record TableEvents(Site site) {
     } else {
       site.targets().clear(table.target());
       // From here the log has all its rows, whatever its copy had seen.
-      done(() -> site.book().put(table.with(new Standing.Following(Overlap.NONE, Standing.Rows.ALL))));
+      done(
+          () ->
+              site.book().put(table.with(new Standing.Following(Overlap.NONE, Standing.Rows.ALL))));
     }
     site.watcher().tell(change + outcome(ChangeKind.TRUNCATE_TABLE));
   }
@@ -121,11 +169,16 @@ record TableEvents(Site site) {
       new Staleness(site).mark(siblings.get(0), "its shard " + table.name() + " is gone", false);
     } else if (applies && site.isShared(table)) {
       throw new JobFailedException(
-          change + ", but the target's " + table.target() + " may have rows from elsewhere.\nGo on with --on-schema-change drop-table=keep.");
+          change
+              + ", but the target's "
+              + table.target()
+              + " may have rows from elsewhere.\nGo on with --on-schema-change drop-table=keep.");
     } else if (applies) {
       site.targets().drop(table.target());
     }
-    table.debts().stream().filter(debt -> debt.owed() == FollowedTable.Owed.STAGE).forEach(debt -> site.targets().drop(debt.subject()));
+    table.debts().stream()
+        .filter(debt -> debt.owed() == FollowedTable.Owed.STAGE)
+        .forEach(debt -> site.targets().drop(debt.subject()));
     site.log().release(List.of(table.name()));
     done(
         () -> {
@@ -141,7 +194,8 @@ record TableEvents(Site site) {
 
   private static boolean isInFlux(FollowedTable table) {
     return table.standing() instanceof Standing.Copying
-        || (table.standing() instanceof Standing.Following following && following.overlap().isOpen());
+        || (table.standing() instanceof Standing.Following following
+            && following.overlap().isOpen());
   }
 
   private String outcome(ChangeKind kind) {
@@ -163,6 +217,7 @@ record TableEvents(Site site) {
 
   private void replaceFirst(TableEvent... others) {
     LogRecord log = site.book().log();
-    site.book().put(log.with(Stream.concat(Stream.of(others), log.events().stream().skip(1)).toList()));
+    site.book()
+        .put(log.with(Stream.concat(Stream.of(others), log.events().stream().skip(1)).toList()));
   }
 }

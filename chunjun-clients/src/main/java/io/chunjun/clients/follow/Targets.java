@@ -1,24 +1,53 @@
 package io.chunjun.clients.follow;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.chunjun.core.catalog.Alterations;
+import io.chunjun.core.catalog.Catalog;
+import io.chunjun.core.catalog.NewTable;
+import io.chunjun.core.catalog.Table;
+import io.chunjun.core.connector.Database;
+import io.chunjun.core.error.OutageException;
+import io.chunjun.core.follow.ChangeWriter;
+import io.chunjun.restore.FollowedTable;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /** The target database, with each table described once between its changes. */
 final class Targets implements AutoCloseable {
   private static final String ASIDE = "_dropped";
 
   private final Database database;
+  private final Catalog catalog;
+  private final Alterations alterations;
   private final Map<String, Optional<Table>> described = new HashMap<>();
   private Set<String> ofOthers = Set.of();
   private @Nullable Database withoutKeys;
 
   Targets(Database database) {
     this.database = database;
+    this.catalog = database.catalog();
+    this.alterations = catalog.alterations();
   }
 
   Catalog catalog() {
-    return database.catalog();
+    return catalog;
+  }
+
+  Alterations alterations() {
+    return alterations;
   }
 
   Optional<Table> find(String name) {
-    return described.computeIfAbsent(name, catalog()::describe);
+    return described.computeIfAbsent(name, catalog::describe);
   }
 
   Table get(String name) {
@@ -29,28 +58,28 @@ final class Targets implements AutoCloseable {
   void alter(String name, BiConsumer<Alterations, Table> change) {
     Table table = get(name);
     described.remove(name);
-    change.accept(catalog().alterations(), table);
+    change.accept(alterations, table);
   }
 
   void create(List<NewTable> tables) {
     tables.forEach(table -> described.remove(table.model().name().name()));
-    catalog().create(tables);
+    catalog.create(tables);
   }
 
   void drop(String name) {
-    find(name).ifPresent(table -> catalog().drop(List.of(table.name())));
+    find(name).ifPresent(table -> catalog.drop(List.of(table.name())));
     described.remove(name);
   }
 
   void rename(String name, String to) {
     described.remove(to);
-    alter(name, (alterations, table) -> alterations.renameTable(table, to));
+    alter(name, (same, table) -> same.renameTable(table, to));
   }
 
   void clear(String name) {
     Table table = get(name);
-    if (catalog().referrers(table).isEmpty()) {
-      catalog().clear(List.of(table));
+    if (catalog.referrers(table).isEmpty()) {
+      catalog.clear(List.of(table));
     } else {
       try (ChangeWriter writer = writing(List.of(name)).changes().open()) {
         writer.deleteShared(table, table, List.of());
@@ -69,7 +98,7 @@ final class Targets implements AutoCloseable {
 
   /** A free name for what keeps the data of something that the source has dropped. */
   String aside(String name, Predicate<String> isTaken) {
-    Alterations alterations = catalog().alterations();
+
     for (int attempt = 1; ; attempt++) {
       String suffix = ASIDE + (attempt == 1 ? "" : "_" + attempt);
       String start = name;
@@ -82,8 +111,8 @@ final class Targets implements AutoCloseable {
     }
   }
 
-  void knowOthers(Set<String> tables) {
-    ofOthers = tables;
+  void knowOthers(List<FollowedTable> tables) {
+    ofOthers = tables.stream().map(FollowedTable::target).collect(Collectors.toSet());
   }
 
   /** Whether another job follows a log into this table too. */
@@ -99,7 +128,7 @@ final class Targets implements AutoCloseable {
   }
 
   private boolean hasForeignKeys(Table table) {
-    return catalog().enforcesForeignKeys()
-        && (!table.foreignKeys().isEmpty() || !catalog().referrers(table).isEmpty());
+    return catalog.enforcesForeignKeys()
+        && (!table.foreignKeys().isEmpty() || !catalog.referrers(table).isEmpty());
   }
 }

@@ -2,9 +2,13 @@ package io.chunjun.clients.job;
 
 import io.chunjun.core.connector.Connector;
 import io.chunjun.core.connector.RateLimit;
+import io.chunjun.core.connector.WholeDatabase;
+import io.chunjun.core.log.LogRequest;
 import io.chunjun.core.option.Options;
+import io.chunjun.ddl.NameMapping;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +28,7 @@ public record Job(
     ErrorLimit errors,
     boolean dryRun,
     @Nullable Transform transform,
+    @Nullable Following following,
     List<String> notes) {
 
   /** A reader or writer. */
@@ -31,6 +36,10 @@ public record Job(
 
   /** A query between the reader and the writer, and their names in it. */
   public record Transform(String source, String query, String sink) {}
+
+  /** A log that goes whole into a database; {@code types} are by the source's type. */
+  public record Following(
+      LogRequest log, WholeDatabase target, NameMapping names, Map<String, String> types) {}
 
   /** All that chooses or changes its rows, without secrets. */
   public String canonical() {

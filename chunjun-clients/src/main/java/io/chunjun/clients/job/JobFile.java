@@ -3,11 +3,14 @@ package io.chunjun.clients.job;
 import static java.util.stream.Collectors.joining;
 
 import io.chunjun.core.connector.Connector;
+import io.chunjun.core.connector.WholeDatabase;
 import io.chunjun.core.error.RefusedException;
+import io.chunjun.core.log.LogRequest;
 import io.chunjun.core.option.Findings;
 import io.chunjun.core.option.Option;
 import io.chunjun.core.option.Options;
 import io.chunjun.core.plugin.Connectors;
+import io.chunjun.ddl.NameMapping;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -59,6 +62,9 @@ public final class JobFile {
     ErrorLimit errors = Limits.errors(setting, speed, findings);
     Optional<Job.Transform> transform = content.flatMap(this::transform);
     refuseIfAny();
+    Optional<Job.Following> following =
+        following(content.orElseThrow(), reader.orElseThrow(), writer.orElseThrow());
+    refuseIfAny();
     int readers = channels(speed, Settings.READER_CHANNEL);
     int writers = channels(speed, Settings.WRITER_CHANNEL);
     if (readers != writers) {
@@ -81,7 +87,35 @@ public final class JobFile {
         errors,
         setting.map(s -> s.get(Settings.DRY_RUN)).orElse(false),
         transform.orElse(null),
+        following.orElse(null),
         findings.notes().stream().map(Findings.Finding::toString).toList());
+  }
+
+  private Optional<Job.Following> following(Options content, Job.Side reader, Job.Side writer) {
+    Optional<WholeDatabase> target = writer.connector().wholeDatabase(writer.options());
+    Optional<LogRequest> log = reader.connector().logRequest(reader.options());
+    Optional<Options> mapping = content.find(LogSections.NAME_MAPPING);
+    if (target.isEmpty() && mapping.isPresent()) {
+      findings.problem(
+          content.path(LogSections.NAME_MAPPING),
+          "needs a database's writer with the table [\"*\"].");
+    } else if (target.isPresent() && (log.isEmpty() || content.isSet(Settings.TRANSFORMER))) {
+      findings.problem(
+          content.path(Settings.WRITER),
+          "has the table *, which needs the reader of a log and no transformer. Name a table, or"
+              + " use \"chunjun sync\".");
+    }
+    return target.flatMap(
+        whole ->
+            log.map(
+                request ->
+                    new Job.Following(
+                        request,
+                        whole,
+                        mapping
+                            .map(names -> LogSections.names(names, findings))
+                            .orElse(NameMapping.NONE),
+                        mapping.map(LogSections::types).orElse(Map.of()))));
   }
 
   private Optional<Job.Transform> transform(Options content) {

@@ -154,14 +154,8 @@ public final class Settings {
                           READER,
                           WRITER,
                           TRANSFORMER,
-                          absent(
-                              "nameMapping",
-                              "Renames a log's tables.",
-                              "This version reads no logs."),
-                          absent(
-                              "restoration",
-                              "Orders a log's DDL.",
-                              "This version reads no logs.")))),
+                          LogSections.NAME_MAPPING,
+                          LogSections.RESTORATION))),
               "One reader and writer.")
           .required();
   static final Option<Options> JOB = section("job", "The job.", CONTENT, SETTING, SPEED).required();

@@ -37,7 +37,7 @@ public final class Copier {
   private final RunOptions options;
   private @Nullable LocalRun local;
   private @Nullable Watcher watcher;
-private @Nullable String runId;
+  private @Nullable String runId;
   private boolean follows;
   private boolean endless;
   private boolean printsRows;

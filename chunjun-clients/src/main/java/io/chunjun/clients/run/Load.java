@@ -5,7 +5,6 @@ import io.chunjun.clients.cluster.Submission;
 import io.chunjun.clients.cluster.Tally;
 import io.chunjun.clients.job.ConfProp;
 import io.chunjun.clients.terminal.Figures;
-import io.chunjun.clients.terminal.Terminal;
 import io.chunjun.core.catalog.Catalog;
 import io.chunjun.core.connector.SourceTable;
 import io.chunjun.core.error.JobFailedException;

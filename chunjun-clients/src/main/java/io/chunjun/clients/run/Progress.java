@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.chunjun.clients.cluster.Tally;
 import io.chunjun.clients.terminal.Figures;
+import io.chunjun.clients.terminal.Terminal;
 import io.chunjun.core.connector.SourceTable;
 import io.chunjun.core.flink.Count;
 import java.time.Duration;

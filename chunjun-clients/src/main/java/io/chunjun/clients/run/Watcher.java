@@ -1,5 +1,26 @@
 package io.chunjun.clients.run;
 
+import com.google.common.collect.Sets;
+import io.chunjun.clients.cluster.Submission;
+import io.chunjun.clients.cluster.Tally;
+import io.chunjun.core.connector.Journal;
+import io.chunjun.core.connector.RateLimit;
+import io.chunjun.core.connector.SourceTable;
+import io.chunjun.core.error.RefusedException;
+import io.chunjun.core.flink.Count;
+import io.chunjun.restore.Intent;
+import io.chunjun.restore.JobIdentity;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+
 /** Runs the Flink jobs of a command that follows a log, one after another, and reports on them. */
 public final class Watcher {
   private static final long NANOS_BETWEEN_REPORTS = TimeUnit.SECONDS.toNanos(2);
@@ -28,7 +49,8 @@ public final class Watcher {
   /** Takes the job's local lock. */
   public void claim(JobIdentity job) {
     if (options.savepoint() != null) {
-      throw new RefusedException("A job that follows a log has its position in the target. Run it without a savepoint.");
+      throw new RefusedException(
+          "A job that follows a log has its position in the target. Run it without a savepoint.");
     }
     key = job.key();
     copier.claimEndless(job);
@@ -107,7 +129,8 @@ public final class Watcher {
   public void run(Submission.Pipeline pipeline, List<SourceTable> tables, List<String> targets) {
     List<SourceTable> counted = new ArrayList<>(tables);
     List<List<String>> pairs = new ArrayList<>();
-    IntStream.range(0, tables.size()).forEach(i -> pairs.add(List.of(tables.get(i).label(), targets.get(i))));
+    IntStream.range(0, tables.size())
+        .forEach(i -> pairs.add(List.of(tables.get(i).label(), targets.get(i))));
     for (List<String> earlier : Sets.difference(totals.keySet(), Set.copyOf(pairs))) {
       pairs.add(earlier);
       counted.add(new SourceTable(earlier.get(0), List.of(), 0));
@@ -123,12 +146,24 @@ public final class Watcher {
       options
           .cluster()
           .run(
-              new Submission(options.name(), key, pipeline, options.properties().flink(), host.connectors().used(), null),
+              new Submission(
+                  options.name(),
+                  key,
+                  pipeline,
+                  options.properties().flink(),
+                  host.connectors().used(),
+                  null),
               tally,
               () -> tick(progress, tally));
     } finally {
       for (int i = 0; i < pairs.size(); i++) {
-        totals.put(pairs.get(i), new Journal.Totals(tally.of(i, Count.WRITTEN), tally.of(i, Count.FILTERED), 0, tally.of(i, Count.BYTES)));
+        totals.put(
+            pairs.get(i),
+            new Journal.Totals(
+                tally.of(i, Count.WRITTEN),
+                tally.of(i, Count.FILTERED),
+                0,
+                tally.of(i, Count.BYTES)));
       }
       report(tally);
     }

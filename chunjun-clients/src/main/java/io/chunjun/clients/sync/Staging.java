@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.hash.Hashing;
 import io.chunjun.core.catalog.Catalog;
 import io.chunjun.core.catalog.Column;
-import io.chunjun.core.catalog.ColumnDetails;
 import io.chunjun.core.catalog.Index;
 import io.chunjun.core.catalog.LoadOrder;
 import io.chunjun.core.catalog.NewTable;
@@ -127,7 +126,8 @@ final class Staging {
 
   /** The columns that the model fills, with their types and nothing else but the primary key. */
   private static Table bareCopy(Table table, Table model, String name) {
-    List<Column> columns = model.columns().stream().flatMap(column -> table.column(column.name()).stream()).toList();
+    List<Column> columns =
+        model.columns().stream().flatMap(column -> table.column(column.name()).stream()).toList();
     List<String> names = columns.stream().map(Column::name).toList();
     Index key = table.primaryKey();
     boolean keeps = key != null && key.isPlain() && names.containsAll(key.columns());

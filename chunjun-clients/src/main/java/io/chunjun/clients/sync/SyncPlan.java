@@ -1,8 +1,8 @@
 package io.chunjun.clients.sync;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
+import io.chunjun.clients.terminal.Figures;
 import io.chunjun.core.catalog.Catalog;
 import io.chunjun.core.catalog.ForeignKey;
 import io.chunjun.core.catalog.Table;
@@ -28,14 +28,18 @@ import java.util.stream.Collectors;
  * @param existing the target's tables that are there already, by the name of their model
  * @param marks what an earlier sync left unfinished in those
  */
-record SyncPlan(List<Table> models, Map<String, Table> existing, Map<String, Unfinished> marks) {
-  
+public record SyncPlan(
+    List<Table> models, Map<String, Table> existing, Map<String, Unfinished> marks) {
 
-  static SyncPlan of(Catalog source, Catalog target, List<String> selection, JobContext context) {
+  public static void checkApart(Catalog source, Catalog target) {
     if (source.identity().equals(target.identity())) {
       throw new RefusedException(
           "SOURCE and TARGET are the same database. Name another as the target.");
     }
+  }
+
+  static SyncPlan of(Catalog source, Catalog target, List<String> selection, JobContext context) {
+    checkApart(source, target);
     List<String> names = TableSelection.select("--tables", selection, source.tableNames());
     if (names.isEmpty()) {
       throw new RefusedException(
@@ -164,6 +168,4 @@ record SyncPlan(List<Table> models, Map<String, Table> existing, Map<String, Unf
     }
     return table.withForeignKeys(usable);
   }
-
-
 }

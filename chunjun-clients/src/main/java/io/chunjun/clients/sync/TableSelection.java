@@ -26,7 +26,8 @@ public final class TableSelection {
       List<String> matches = matches(entry.strip(), names);
       if (matches.isEmpty()) {
         throw new RefusedException(
-            flag + ": the source has no table \""
+            flag
+                + ": the source has no table \""
                 + entry
                 + "\". "
                 + Suggestions.offer(entry, names));
@@ -45,7 +46,7 @@ public final class TableSelection {
     if (one.isPresent()) {
       return List.of(one.get());
     }
-    
+
     return names.stream()
         .filter(Pattern.compile(regex(entry), Pattern.DOTALL).asMatchPredicate())
         .toList();

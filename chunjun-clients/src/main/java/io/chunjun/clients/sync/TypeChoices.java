@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 public record TypeChoices(Map<String, String> byColumn, Map<String, String> bySourceType) {
 
   /** Refuses a choice that applies to no column of these tables. */
-  public void check(List<Table> tables) {
+  void check(List<Table> tables) {
     Set<String> columns = new LinkedHashSet<>();
     Set<String> types = new LinkedHashSet<>();
     for (Table table : tables) {
@@ -49,6 +49,11 @@ public record TypeChoices(Map<String, String> byColumn, Map<String, String> bySo
                 + Suggestions.offer(type, types));
       }
     }
+  }
+
+  /** A type may be one that only a later column has. */
+  public void checkColumns(List<Table> tables) {
+    new TypeChoices(byColumn, Map.of()).check(tables);
   }
 
   /** The chosen declarations, by column name. */

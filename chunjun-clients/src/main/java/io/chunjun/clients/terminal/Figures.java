@@ -1,6 +1,9 @@
 package io.chunjun.clients.terminal;
 
+import static java.util.stream.Collectors.joining;
+
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 
 /** Counts, sizes and durations as the terminal shows them. */

@@ -17,9 +17,9 @@ public interface Catalog {
   String identity();
 
   /** The schema, or else the database, that its tables are in. */
- String defaultSchema();
+  String defaultSchema();
 
- /** The base tables, without the product's own. */
+  /** The base tables, without the product's own. */
   List<String> tableNames();
 
   Optional<Table> describe(String name);

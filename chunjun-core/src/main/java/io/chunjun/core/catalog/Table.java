@@ -73,10 +73,30 @@ public record Table(
   public Table bare(String other, List<Column> kept, List<String> key) {
     List<Column> plain =
         kept.stream()
-            .map(c -> new Column(c.name(), c.raw(), c.type(), c.nullable(), false, c.zone(), ColumnDetails.NONE))
+            .map(
+                c ->
+                    new Column(
+                        c.name(),
+                        c.raw(),
+                        c.type(),
+                        c.nullable(),
+                        false,
+                        c.zone(),
+                        ColumnDetails.NONE))
             .toList();
     Index primary = key.isEmpty() ? null : Index.key(other + "_key", key);
-    return new Table(TableName.of(other), engine, false, plain, primary, List.of(), List.of(), List.of(), null, 0, 0);
+    return new Table(
+        TableName.of(other),
+        engine,
+        false,
+        plain,
+        primary,
+        List.of(),
+        List.of(),
+        List.of(),
+        null,
+        0,
+        0);
   }
 
   private Table with(List<Column> newColumns, List<ForeignKey> newKeys) {

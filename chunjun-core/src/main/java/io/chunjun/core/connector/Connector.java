@@ -72,6 +72,11 @@ public interface Connector {
     return Optional.empty();
   }
 
+  /** For a writer that is to take every table of a log, its database. */
+  default Optional<WholeDatabase> wholeDatabase(Options options) {
+    return Optional.empty();
+  }
+
   /** Whether the writer takes updates and deletes even without a key, as a log of them. */
   default boolean takesChanges() {
     return false;

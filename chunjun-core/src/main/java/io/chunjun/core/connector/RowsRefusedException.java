@@ -23,8 +23,11 @@ public final class RowsRefusedException extends Exception {
 
   /** Whether another row has one of its unique values. */
   public boolean isDuplicate() {
-    return isDuplicate(String.valueOf(getMessage())); }
+    return isDuplicate(String.valueOf(getMessage()));
+  }
 
   /** The same for a message that quotes a refusal. */
-  public static boolean isDuplicate(String message) { return DUPLICATE.matcher(message).find(); }
+  public static boolean isDuplicate(String message) {
+    return DUPLICATE.matcher(message).find();
+  }
 }

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.chunjun.core.catalog.Column;
 import io.chunjun.core.catalog.Table;
+import io.chunjun.core.fit.FitPolicy;
+import io.chunjun.core.fit.RowFitter;
 import io.chunjun.core.log.Layout;
 import java.io.Serializable;
 import java.time.ZoneOffset;
@@ -28,7 +30,11 @@ public record Feed(
   /** Refuses columns that cannot be paired, whatever their values. */
   public void check(FitPolicy fit) {
     List<Integer> positions = List.copyOf(columns.keySet());
-    RowFitter.check(target.name().toString(), positions.stream().map(this::source).toList(), positions.stream().map(this::target).toList(), fit);
+    RowFitter.check(
+        target.name().toString(),
+        positions.stream().map(this::source).toList(),
+        positions.stream().map(this::target).toList(),
+        fit);
   }
 
   Column source(int position) {
@@ -41,6 +47,8 @@ public record Feed(
   }
 
   List<Integer> positionsOf(List<String> names) {
-    return names.stream().map(name -> layout.columns().indexOf(layout.table().column(name).orElseThrow())).toList();
+    return names.stream()
+        .map(name -> layout.columns().indexOf(layout.table().column(name).orElseThrow()))
+        .toList();
   }
 }

@@ -3,6 +3,7 @@ package io.chunjun.core.follow;
 import io.chunjun.core.connector.RowsRefusedException;
 import io.chunjun.core.connector.WriteMode;
 import io.chunjun.core.row.RowBatch;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,9 +27,9 @@ final class NetChanges {
   }
 
   /** {@code cells} has the row of each column's value, or is null if all are in {@code row}. */
-  private record Net(Write write, int row, int @Nullable [] cells) {
+  private record Net(Write write, int row, @Nullable List<Integer> cells) {
     int rowOf(int position) {
-      return cells == null ? row : cells[position];
+      return cells == null ? row : cells.get(position);
     }
   }
 
@@ -130,12 +131,12 @@ final class NetChanges {
     return true;
   }
 
-  private int[] merged(@Nullable Net earlier, Change change) {
-    int[] cells = new int[rows.width()];
-    for (int position = 0; position < cells.length; position++) {
+  private List<Integer> merged(@Nullable Net earlier, Change change) {
+    List<Integer> cells = new ArrayList<>();
+    for (int position = 0; position < rows.width(); position++) {
       int unchanged = table.key().contains(position) ? change.before() : Change.NONE;
       int older = earlier == null ? unchanged : earlier.rowOf(position);
-      cells[position] = change.isUnchanged(position) ? older : change.after();
+      cells.add(change.isUnchanged(position) ? older : change.after());
     }
     return cells;
   }

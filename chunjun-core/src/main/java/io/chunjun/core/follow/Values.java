@@ -4,6 +4,7 @@ import io.chunjun.core.catalog.Column;
 import io.chunjun.core.row.ColumnVector;
 import io.chunjun.core.row.RowBatch;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 

@@ -24,4 +24,5 @@ public record LogRequest(
     LogStart start,
     Set<RowKind> kinds,
     boolean skipsDdl,
-    boolean createsTables) {}
+    boolean createsTables,
+    boolean ignoresCascades) {}

@@ -87,7 +87,8 @@ public abstract class LogConnector implements Connector {
                         : new LogStart.Now()),
             LogOptions.kinds(options),
             options.get(LogOptions.SKIP_DDL),
-            options.get(LogOptions.CREATE_TABLES)));
+            options.get(LogOptions.CREATE_TABLES),
+            options.get(LogOptions.IGNORE_CASCADES)));
   }
 
   @Override

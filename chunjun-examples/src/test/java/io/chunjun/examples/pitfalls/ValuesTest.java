@@ -7,6 +7,7 @@ import io.chunjun.connector.kit.TestDatabase;
 import io.chunjun.examples.Cli;
 import io.chunjun.examples.Engine;
 import io.chunjun.examples.JobBuilder;
+import io.chunjun.examples.follow.Mirror;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -86,6 +87,37 @@ class ValuesTest {
           .run()
           .succeeded();
       assertCopied(edges, to, target, path);
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("copies")
+  void arriveUnchangedThroughTheLog(List<Edge> edges, Engine from, Engine to) {
+    TimeZone.setDefault(TimeZone.getTimeZone("Asia/Shanghai"));
+    String keyless = "create table twins (id int, " + columnsOf(edges) + ");";
+    String identity = from == Engine.POSTGRESQL ? "alter table twins replica identity full" : "";
+    try (Mirror mirror =
+        new Mirror(
+            from,
+            to,
+            "create table edge (id int primary key, "
+                + columnsOf(edges)
+                + ");"
+                + keyless
+                + identity)) {
+      mirror.start().live();
+      mirror.change(rowsOf(edges));
+      assertCopied(edges, to, mirror.target, "inserts");
+
+      mirror.target.sql("delete from edge where id % 2 = 1");
+      mirror.change("update edge set id = -id; update edge set id = -id");
+      assertCopied(edges, to, mirror.target, "updates");
+
+      // Without a key, a row is found by every one of its values.
+      mirror.change("insert into twins select * from edge where id < 3");
+      mirror.change("delete from twins where id = 1");
+      assertThat(mirror.target.sql("select id from twins order by id")).isEqualTo("0\n2");
+      assertThat(mirror.stop().all()).doesNotContain("again, because");
     }
   }
 
@@ -219,22 +251,23 @@ class ValuesTest {
     assertThat(target.sql("select v from t")).isEqualTo("2024-11-02 17:30:00");
   }
 
-  /** Row 0 is all NULL; the others all have every value. */
   private static TestDatabase tableOf(List<Edge> edges, Engine engine) {
-    String columns =
-        IntStream.range(0, edges.size())
-            .mapToObj(i -> "c" + i + " " + edges.get(i).type())
-            .collect(joining(", "));
-    String values = edges.stream().map(Edge::literal).collect(joining(", "));
-    String rows =
-        IntStream.rangeClosed(1, ROWS)
-            .mapToObj(id -> "(" + id + ", " + values + ")")
-            .collect(joining(", "));
     return engine.with(
-        "create table edge (id int primary key, "
-            + columns
-            + "); insert into edge (id) values (0); insert into edge values "
-            + rows);
+        "create table edge (id int primary key, " + columnsOf(edges) + ");" + rowsOf(edges));
+  }
+
+  private static String columnsOf(List<Edge> edges) {
+    return IntStream.range(0, edges.size())
+        .mapToObj(i -> "c" + i + " " + edges.get(i).type())
+        .collect(joining(", "));
+  }
+
+  /** Row 0 is all NULL; the others all have every value. */
+  private static String rowsOf(List<Edge> edges) {
+    String values = edges.stream().map(Edge::literal).collect(joining(", "));
+    return IntStream.rangeClosed(1, ROWS)
+        .mapToObj(id -> "(" + id + ", " + values + ")")
+        .collect(joining(", ", "insert into edge (id) values (0); insert into edge values ", ""));
   }
 
   private static void assertCopied(

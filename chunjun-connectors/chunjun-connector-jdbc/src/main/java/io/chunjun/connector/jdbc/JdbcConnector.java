@@ -28,6 +28,7 @@ import io.chunjun.core.connector.Ledger;
 import io.chunjun.core.connector.Selection;
 import io.chunjun.core.connector.SinkSide;
 import io.chunjun.core.connector.SourceSide;
+import io.chunjun.core.connector.WholeDatabase;
 import io.chunjun.core.connector.WriteMode;
 import io.chunjun.core.error.RefusedException;
 import io.chunjun.core.follow.ChangeWriters;
@@ -110,6 +111,23 @@ public abstract class JdbcConnector implements Connector, DatabaseAccess {
         ColumnOptions.WRITE.key(), table.columns().stream().map(Column::name).toList(),
         WriterOptions.WRITE_MODE.key(), table.key().isEmpty() ? "insert" : "upsert",
         WriterOptions.UNIQUE_KEY.key(), table.key());
+  }
+
+  @Override
+  public final Optional<WholeDatabase> wholeDatabase(Options options) {
+    if (!WriterOptions.takesAllTables(options)) {
+      return Optional.empty();
+    }
+    Options connection = options.list(WriterOptions.CONNECTION).get(0);
+    Endpoint endpoint = ConnectionOptions.endpoints(options, connection).get(0);
+    return Optional.of(
+        new WholeDatabase(
+            this,
+            new Address(endpoint.url(), endpoint.user(), endpoint.password()),
+            options,
+            connection.find(ConnectionOptions.SCHEMA).orElse(null),
+            WriterOptions.mode(options),
+            options.get(WriterOptions.APPLY_DDL)));
   }
 
   @Override

@@ -1,5 +1,7 @@
 package io.chunjun.connector.jdbc.catalog;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.chunjun.connector.jdbc.dialect.Endpoint;
 import io.chunjun.connector.jdbc.dialect.Purpose;
 import io.chunjun.connector.jdbc.dialect.SchemaEditor;
@@ -15,6 +17,7 @@ import io.chunjun.core.catalog.TableName;
 import io.chunjun.core.catalog.Unfinished;
 import io.chunjun.core.connector.JobContext;
 import io.chunjun.core.error.RefusedException;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -55,11 +58,13 @@ public final class JdbcCatalog implements Catalog {
         "the catalog",
         session -> {
           Connection connection = session.connection();
-          return requireNonNullElse(connection.getSchema(), requireNonNullElse(connection.getCatalog(), ""));
+          return requireNonNullElse(
+              connection.getSchema(), requireNonNullElse(connection.getCatalog(), ""));
         });
   }
 
-  @Override public List<String> tableNames() {
+  @Override
+  public List<String> tableNames() {
     return read("the list of tables", session -> session.inspector().tableNames(null)).stream()
         .filter(name -> !name.startsWith(OWN_TABLE_PREFIX))
         .toList();

@@ -69,9 +69,8 @@ public final class ColumnOptions {
           "What to read. Reader and writer columns pair up by position.");
   public static final Option<List<Options>> WRITE =
       list(
-              OptionSet.of(NAME.required()).and(SHARED),
-              "The columns to write, in the order of the reader's.")
-          .required();
+          OptionSet.of(NAME.required()).and(SHARED),
+          "The columns to write, in the order of the reader's.");
 
   private ColumnOptions() {}
 

@@ -106,6 +106,13 @@ public final class WriterOptions {
           .inSql("sink.semantic")
           .withDefault(Semantic.AT_LEAST_ONCE);
 
+  public static final Option<Boolean> APPLY_DDL =
+      Option.of(
+              "executeDdlAble",
+              OptionType.BOOLEAN,
+              "With the table *, apply the schema changes of the reader's log.")
+          .withDefault(false);
+
   /** The same key as the declaration in {@link #of}, for reading values. */
   public static final Option<List<Options>> CONNECTION = connection("");
 
@@ -124,9 +131,7 @@ public final class WriterOptions {
           Option.of("fieldDelim", OptionType.TEXT, "COPY's delimiter.").withoutEffect(ESCAPED),
           Option.of("nullDelim", OptionType.TEXT, "COPY's NULL marker.").withoutEffect(ESCAPED),
           SEMANTIC,
-          Option.of("executeDdlAble", OptionType.BOOLEAN, "Applies a log's schema changes.")
-              .withDefault(false)
-              .unsupported("This version reads no logs; remove it."));
+          APPLY_DDL);
 
   private WriterOptions() {}
 
@@ -157,7 +162,22 @@ public final class WriterOptions {
     return job.isSet(UNIQUE_KEY) ? job.list(UNIQUE_KEY) : job.get(WRITE_MODE).key();
   }
 
+  /** The table * stands for all that the reader's log has. */
+  public static boolean takesAllTables(Options job) {
+    return job.list(CONNECTION).stream()
+        .anyMatch(connection -> connection.list(ConnectionOptions.TABLE).contains("*"));
+  }
+
   public static void check(Dialect dialect, Options job, Findings findings) {
+    if (takesAllTables(job)) {
+      checkForAllTables(job, findings);
+    } else if (job.get(APPLY_DDL)) {
+      findings.problem(
+          job.path(APPLY_DDL),
+          "needs the table [\"*\"]. A nameMapping can then choose each target.");
+    } else if (!job.isSet(ColumnOptions.WRITE)) {
+      findings.problem(job.path(ColumnOptions.WRITE), "is missing. " + ColumnOptions.WRITE.help());
+    }
     ConnectionOptions.check(dialect, job, job.list(CONNECTION), findings);
     ColumnOptions.check(job.list(ColumnOptions.WRITE), findings);
     Mode mode = job.get(WRITE_MODE);
@@ -172,6 +192,31 @@ public final class WriterOptions {
     }
     if (mode.mode() == WriteMode.INSERT && !key(job).isEmpty()) {
       findings.note(job.path(UNIQUE_KEY), "has no effect. The writeMode is insert.");
+    }
+  }
+
+  private static void checkForAllTables(Options job, Findings findings) {
+    List<Options> connections = job.list(CONNECTION);
+    if (connections.size() > 1
+        || connections.get(0).list(ConnectionOptions.TABLE).size() > 1
+        || connections.get(0).list(ConnectionOptions.JDBC_URL).size() > 1) {
+      findings.problem(
+          job.path(CONNECTION),
+          "can have only one database, and no other table, beside the table *.");
+    }
+    Stream.of(PRE_SQL, POST_SQL, UNIQUE_KEY)
+        .filter(job::isSet)
+        .forEach(
+            option ->
+                findings.problem(job.path(option), "cannot apply to the table *. Remove it."));
+    if (!job.get(ALL_REPLACE)) {
+      findings.problem(
+          job.path(ALL_REPLACE), "must be true for the table *, whose rows follow the log's.");
+    }
+    if (!job.list(ColumnOptions.WRITE).stream().allMatch(ColumnOptions::isAll)) {
+      findings.problem(
+          job.path(ColumnOptions.WRITE),
+          "cannot apply to the table *, which gets all columns. Remove it.");
     }
   }
 

@@ -31,12 +31,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Changes rows over one connection. Only an error in a row's data is a refusal. */
 final class JdbcChangeWriter implements ChangeWriter {
-  
 
   /** Each holds statements on the server, which has a limit for them. */
   private static final int MOST_LOADERS = 200;

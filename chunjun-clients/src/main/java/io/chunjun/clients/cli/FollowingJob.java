@@ -1,0 +1,89 @@
+package io.chunjun.clients.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.chunjun.clients.follow.FollowChoices;
+import io.chunjun.clients.follow.FollowRequest;
+import io.chunjun.clients.job.Job;
+import io.chunjun.clients.run.Run;
+import io.chunjun.clients.sync.IfExists;
+import io.chunjun.clients.sync.TypeChoices;
+import io.chunjun.core.connector.Database;
+import io.chunjun.core.connector.JobContext;
+import io.chunjun.core.connector.WholeDatabase;
+import io.chunjun.core.connector.WriteMode;
+import io.chunjun.core.error.RefusedException;
+import io.chunjun.core.fit.FitPolicy;
+import io.chunjun.core.follow.WritePolicy;
+import io.chunjun.core.log.LogRequest;
+import io.chunjun.ddl.SchemaPolicy;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/** A JSON job whose reader is a log, and whose writer takes all of its tables. */
+record FollowingJob(Job job, Job.Following following, Run run) {
+  private static final String KIND = "job ";
+
+  /** The flags win over what the job says; {@code ifExists} is null if the user names no policy. */
+  FollowRequest request(String name, FollowFlags flags, @Nullable IfExists ifExists) {
+    LogRequest log = following.log();
+    WholeDatabase target = following.target();
+    boolean appliesDdl = !log.skipsDdl() && target.appliesDdl();
+    if (!appliesDdl) {
+      run.note(
+          "Schema changes are left out. To apply them, set the reader's ddlSkip to false and the"
+              + " writer's executeDdlAble to true.");
+    }
+    FollowChoices chosen =
+        flags.choices(
+            requireNonNullElse(
+                ifExists, target.mode() == WriteMode.INSERT ? IfExists.APPEND : IfExists.UPSERT),
+            appliesDdl ? SchemaPolicy.DEFAULT : SchemaPolicy.keepingAll());
+    return new FollowRequest(
+        nameOf(name),
+        log.tables(),
+        List.of(),
+        log.start(),
+        log.kinds(),
+        appliesDdl || log.createsTables(),
+        new TypeChoices(Map.of(), following.types()),
+        following.names(),
+        FitPolicy.from(target.options(), job.zone()),
+        new FollowChoices(
+            chosen.ifExists(),
+            chosen.policy(),
+            chosen.onConflict() == null && target.mode() == WriteMode.IGNORE
+                ? WritePolicy.OnConflict.IGNORE
+                : chosen.onConflict(),
+            chosen.onMissing(),
+            chosen.reload(),
+            chosen.ignoresCascades() || log.ignoresCascades(),
+            chosen.cutOver()));
+  }
+
+  /** The name that {@link #request} gives the job. */
+  static String nameOf(String given) {
+    return KIND + given;
+  }
+
+  <T> T connected(BiFunction<Database, Database, T> work) {
+    LogRequest log = following.log();
+    WholeDatabase whole = following.target();
+    JobContext context = run.contextOfEndless(job.readers(), job.zone());
+    try (Database source = log.access().openSource(log.address(), log.options(), context);
+        Database target = whole.access().openTarget(whole.address(), whole.options(), context)) {
+      String schema = whole.schema();
+      if (schema != null && !schema.equalsIgnoreCase(target.catalog().defaultSchema())) {
+        throw new RefusedException(
+            "The writer names the schema "
+                + schema
+                + ", but its URL leads to "
+                + target.catalog().defaultSchema()
+                + ". Name the schema in the URL.");
+      }
+      return work.apply(source, target);
+    }
+  }
+}
