@@ -36,11 +36,11 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(
-            "io.chunjun.restore..", "io.chunjun.connector..", "io.chunjun.clients..")
+            "io.chunjun.ddl..", "io.chunjun.restore..", "io.chunjun.connector..", "io.chunjun.clients..")
         .check(CLASSES);
     noClasses()
         .that()
-        .resideInAPackage("io.chunjun.restore..")
+        .resideInAnyPackage("io.chunjun.ddl..", "io.chunjun.restore..")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("io.chunjun.connector..", "io.chunjun.clients..")
@@ -91,7 +91,7 @@ class ArchitectureTest {
   @ValueSource(
       strings = {
         "chunjun-core",
-        "chunjun-restore",
+        "chunjun-ddl", "chunjun-restore",
         "chunjun-clients",
         "chunjun-connectors/chunjun-connector-jdbc"
       })
