@@ -13,7 +13,7 @@ import java.util.StringJoiner;
 import java.util.UUID;
 
 /** Moves one field of PostgreSQL's binary format into a vector. */
-enum BinaryDecoder {
+public enum BinaryDecoder {
   BOOL,
   INTEGER,
   OID,
@@ -29,7 +29,7 @@ enum BinaryDecoder {
   AS_IS;
 
   /** PostgreSQL counts from the year 2000. */
-  static final long EPOCH_DAY = LocalDate.of(2000, 1, 1).toEpochDay();
+  public static final long EPOCH_DAY = LocalDate.of(2000, 1, 1).toEpochDay();
 
   static final long EPOCH_MICROS = EPOCH_DAY * Micros.PER_DAY;
 
@@ -82,7 +82,7 @@ enum BinaryDecoder {
     return length == Integer.BYTES ? Bytes.intAt(bytes, at) : Bytes.shortAt(bytes, at);
   }
 
-  private static void date(int days, ColumnVector into) {
+  public static void date(int days, ColumnVector into) {
     if (days == Integer.MAX_VALUE || days == Integer.MIN_VALUE) {
       into.addSpecial(infinity(days));
     } else {
@@ -90,7 +90,7 @@ enum BinaryDecoder {
     }
   }
 
-  private static void timestamp(long micros, ColumnVector into) {
+  public static void timestamp(long micros, ColumnVector into) {
     if (micros == Long.MAX_VALUE || micros == Long.MIN_VALUE) {
       into.addSpecial(infinity(micros));
     } else if (micros > Long.MAX_VALUE - EPOCH_MICROS) {
@@ -105,7 +105,7 @@ enum BinaryDecoder {
   /**
    * Days and months have no fixed length, so an interval with any is special, as its usual text.
    */
-  private static void interval(long micros, int days, int months, ColumnVector into) {
+  public static void interval(long micros, int days, int months, ColumnVector into) {
     if (days == 0 && months == 0) {
       into.addLong(micros);
       return;

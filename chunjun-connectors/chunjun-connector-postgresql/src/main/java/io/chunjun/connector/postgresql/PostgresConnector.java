@@ -2,12 +2,17 @@ package io.chunjun.connector.postgresql;
 
 import io.chunjun.connector.jdbc.JdbcConnector;
 import io.chunjun.connector.jdbc.dialect.Dialect;
+import io.chunjun.connector.jdbc.read.LogSource;
+import io.chunjun.connector.postgresql.log.LogOptions;
+import io.chunjun.connector.postgresql.log.PostgresLog;
 import io.chunjun.core.catalog.RawTypeConverter;
+import io.chunjun.core.log.ChangeLog;
 import io.chunjun.core.option.Option;
 import io.chunjun.core.option.OptionSet;
 import io.chunjun.core.option.OptionType;
 import io.chunjun.core.option.Options;
 import java.util.List;
+import java.util.Optional;
 
 /** PostgreSQL, read and written through COPY. */
 public final class PostgresConnector extends JdbcConnector {
@@ -56,5 +61,15 @@ public final class PostgresConnector extends JdbcConnector {
   @Override
   protected OptionSet ownReaderOptions() {
     return OptionSet.of(ALLOW_ROW_SECURITY);
+  }
+
+  @Override
+  protected OptionSet logOptions() {
+    return LogOptions.ALL;
+  }
+
+  @Override
+  protected Optional<ChangeLog> log(LogSource source) {
+    return Optional.of(new PostgresLog(source));
   }
 }

@@ -19,7 +19,7 @@ import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyManager;
 
 /** A connection to PostgreSQL. */
-final class PostgresSession extends Session {
+public final class PostgresSession extends Session {
   private final boolean allowsRowSecurity;
   private final Syntax syntax = new PostgresSyntax();
   private final SessionZone zone = new SessionZone(this);
@@ -115,12 +115,17 @@ final class PostgresSession extends Session {
     return types;
   }
 
+  /** Makes the next description see types as they are now. */
+  public void forgetTypes() {
+    types.forget();
+  }
+
   CopyManager copies() throws SQLException {
     return connection().unwrap(PGConnection.class).getCopyAPI();
   }
 
   /** The answer of a query that gives one boolean. */
-  boolean holds(String query, Object... parameters) throws SQLException {
+  public boolean holds(String query, Object... parameters) throws SQLException {
     return query(query, row -> row.getBoolean(1), parameters).contains(true);
   }
 
