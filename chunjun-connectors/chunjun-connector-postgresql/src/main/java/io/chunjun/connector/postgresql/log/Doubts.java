@@ -83,6 +83,11 @@ final class Doubts {
         && old.leaves().stream()
             .allMatch(leaf -> leaves.getOrDefault(leaf.oid(), leaf).file() == leaf.file())) {
       return false;
+    } else if (now.truncated()
+        && now.space() == old.space()
+        && (old.toast() == 0 || now.toast() == old.toast())) {
+      // No row is left from before, and the log says so.
+      return false;
     } else if (now.addedSince(old).stream()
         .anyMatch(added -> !sighting.missing().containsKey(added.number()))) {
       // Any rewrite moves a missing value from the catalog into the rows.

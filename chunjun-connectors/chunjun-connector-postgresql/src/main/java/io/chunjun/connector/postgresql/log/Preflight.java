@@ -38,6 +38,9 @@ final class Preflight {
             AND NOT EXISTS (SELECT FROM pg_publication WHERE pubname = publication) THEN
           format('%s may not create a publication. Run: GRANT CREATE ON DATABASE %I TO %1$I;',
             current_user, current_database()) END,
+        CASE WHEN current_setting('synchronous_standby_names') ~ '(^|[(,\\s])"?[*]' THEN
+          'synchronous_standby_names has *, so commits could wait for this job. Name the standbys: '
+            'ALTER SYSTEM SET synchronous_standby_names = ''...''; SELECT pg_reload_conf();' END,
         CASE WHEN NOT creates AND NOT EXISTS (TABLE own) THEN
           format('The replication slot %s is missing, and allowCreateSlot is false. Run: SELECT '
             'pg_create_logical_replication_slot(%1$L, ''pgoutput'');', slot) END,

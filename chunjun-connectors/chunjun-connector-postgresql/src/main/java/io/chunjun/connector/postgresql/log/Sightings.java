@@ -20,13 +20,18 @@ final class Sightings {
   /**
    * ATTACH PARTITION changes all of a table's columns, so a partition with a column that is still
    * as old as its system columns was never attached. A partitioned table's missing values are in
-   * its partitions.
+   * its partitions. Files and types are numbered by one counter, and a rewrite makes two types
+   * right after the new file, so only TRUNCATE gives an index or the toast table one of those
+   * numbers.
    */
   private static final String STATE =
       LogCatalog.TREE
           + """
           SELECT json_build_object('oid', c.oid, 'horizon', txid_snapshot_xmin(txid_current_snapshot()),
             'listing', {entry}, 'file', relfilenode, 'toast', reltoastrelid, 'lastNumber', relnatts,
+            'space', reltablespace, 'truncated', EXISTS (SELECT FROM pg_class WHERE
+              oid = ANY (ARRAY(SELECT indexrelid FROM pg_index WHERE indrelid = c.oid) || c.reltoastrelid)
+              AND relfilenode::bigint - c.relfilenode::bigint IN (1, 2)),
             'attributes', ARRAY(SELECT json_build_object('number', attnum, 'name', attname,
                 'type', atttypid, 'modifier', atttypmod, 'generated', attgenerated <> '',
                 'writer', a.xmin::text,

@@ -50,7 +50,7 @@ final class Step {
    * Whether the sighting lacks a constraint that rows could break without the reader's noticing.
    */
   boolean loosens() {
-    return layout.table().indexes().stream().anyMatch(index -> !survives(index))
+    return layout.table().allIndexes().stream().anyMatch(index -> !survives(index))
         || (layout.name().equals(sighting.table().name())
             && layout.table().features().stream()
                 .anyMatch(feature -> isConstraint(feature) && !survives(feature)))
@@ -73,13 +73,15 @@ final class Step {
         return Optional.empty();
       }
     }
+    // A dropped column may be in the message under the name that a later one was to get.
+    boolean ambiguous =
+        names.size() < old.attributes().size()
+            || added.size() < now.lastNumber() - old.lastNumber();
     for (TableState.Attribute column : added.subList(0, Math.min(added.size(), fields.size()))) {
       Relation.Field field = fields.remove();
-      // A dropped column may have had this name then.
       boolean unsure =
-          drops
-              && (!field.name().equals(column.name())
-                  || LogPosition.precedes(xid, column.writer()));
+          (drops && !field.name().equals(column.name()))
+              || (ambiguous && LogPosition.precedes(xid, column.writer()));
       if (unsure || !column.hasTypeOf(field)) {
         return Optional.empty();
       }
@@ -173,7 +175,7 @@ final class Step {
         before.engine(),
         false,
         List.copyOf(columns),
-        primary != null && isKept(primary.columns()) ? renamed(primary) : null,
+        primary != null && isKept(primary.columns()) && survives(primary) ? renamed(primary) : null,
         before.indexes().stream()
             .filter(index -> isKept(index.columns()) && survives(index))
             .map(this::renamed)

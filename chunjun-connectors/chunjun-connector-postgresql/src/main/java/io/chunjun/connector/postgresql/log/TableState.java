@@ -17,6 +17,8 @@ import java.util.Optional;
  * @param horizon every transaction with an earlier id had ended when this was true
  * @param listing identifies the table's entry in the publication, and that one's settings
  * @param toast the id of its table of large values, or 0. Only ALTER TABLE replaces that table
+ * @param space its tablespace
+ * @param truncated whether its file is known to come from TRUNCATE or from a move to that space
  * @param lastNumber the highest number that any of its columns has had
  * @param attributes one for each column
  * @param uniques each unique index's id and name, with a space between
@@ -28,6 +30,8 @@ record TableState(
     String listing,
     long file,
     long toast,
+    long space,
+    boolean truncated,
     int lastNumber,
     List<Attribute> attributes,
     List<Leaf> leaves,
@@ -114,6 +118,8 @@ record TableState(
         json.text("listing"),
         json.number("file"),
         json.number("toast"),
+        json.number("space"),
+        json.flag("truncated"),
         (int) json.number("lastNumber"),
         json.list("attributes", Json.class).stream().map(Attribute::of).toList(),
         json.list("leaves", Json.class).stream().map(Leaf::of).toList(),
@@ -132,6 +138,8 @@ record TableState(
         .with("listing", listing)
         .with("file", file)
         .with("toast", toast)
+        .with("space", space)
+        .with("truncated", truncated)
         .with("lastNumber", lastNumber)
         .with("attributes", attributes.stream().map(Attribute::json).toList())
         .with("leaves", leaves.stream().map(Leaf::json).toList())
@@ -167,6 +175,8 @@ record TableState(
         listing,
         file,
         toast,
+        space,
+        truncated,
         last,
         newAttributes,
         List.copyOf(newLeaves),

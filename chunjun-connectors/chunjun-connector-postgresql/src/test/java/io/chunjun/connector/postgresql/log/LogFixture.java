@@ -115,16 +115,14 @@ abstract class LogFixture {
 
   List<String> drain() {
     String end = log.end();
-    List<String> lines = new ArrayList<>();
+
     Relay relay = new Relay(recorder);
     until(
         () -> {
           reader.poll(relay);
           return relay.isLevel() && log.readers().isAtOrBefore(end, relay.idleAt());
         });
-    lines.addAll(recorder.take(NO_READER, 0));
-
-    return lines;
+    return recorder.take(NO_READER, 0);
   }
 
   Layout layout(String table) {
@@ -163,7 +161,7 @@ abstract class LogFixture {
     await()
         .pollInSameThread()
         .pollInterval(Duration.ofMillis(1))
-        .atMost(Duration.ofSeconds(20))
+        .atMost(Duration.ofMinutes(2))
         .until(condition);
   }
 

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
@@ -119,7 +120,7 @@ class LogPublishingTest extends LogFixture {
     Connection writer = connect();
     AtomicBoolean stop = new AtomicBoolean();
     Future<?> writes =
-        java.util.concurrent.ForkJoinPool.commonPool()
+        ForkJoinPool.commonPool()
             .submit(
                 () -> {
                   while (!stop.get()) {

@@ -217,7 +217,8 @@ class LogSchemaTest extends LogFixture {
     assertThat(after("insert into t values (1); truncate t, u; insert into t values (3)"))
         .containsExactly("+I t 1|NULL|NULL", "Truncated t", "Truncated u", "+I t 3|NULL|NULL");
     reopen();
-    assertThat(drain()).isEmpty();
+    assertThat(after("alter table t add d int; alter table u rename c to d"))
+        .containsExactlyInAnyOrder("Altered t", "Altered u");
   }
 
   @Test

@@ -2,6 +2,7 @@ package io.chunjun.connector.postgresql.log;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.chunjun.connector.kit.LogRecorder;
 import io.chunjun.connector.kit.TestDatabase;
@@ -228,7 +229,7 @@ class LogSlotTest extends LogFixture {
     db.sql("create role " + job + " login password '" + TestDatabase.PASSWORD + "'");
     ChangeLog limited = openAs(job, Map.of("allowCreateSlot", false));
 
-    String message = org.assertj.core.api.Assertions.catchThrowable(limited::check).getMessage();
+    String message = catchThrowable(limited::check).getMessage();
 
     assertThat(message).contains("REPLICATION;", "GRANT CREATE ON DATABASE", "allowCreateSlot");
     message.lines().skip(1).forEach(line -> db.sql(line.split("Run: ", 2)[1]));
