@@ -31,6 +31,10 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.chunjun</groupId>
       <artifactId>chunjun-connector-kit</artifactId>
       <version>${project.version}</version>

@@ -36,7 +36,10 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(
-            "io.chunjun.ddl..", "io.chunjun.restore..", "io.chunjun.connector..", "io.chunjun.clients..")
+            "io.chunjun.ddl..",
+            "io.chunjun.restore..",
+            "io.chunjun.connector..",
+            "io.chunjun.clients..")
         .check(CLASSES);
     noClasses()
         .that()
@@ -91,7 +94,8 @@ class ArchitectureTest {
   @ValueSource(
       strings = {
         "chunjun-core",
-        "chunjun-ddl", "chunjun-restore",
+        "chunjun-ddl",
+        "chunjun-restore",
         "chunjun-clients",
         "chunjun-connectors/chunjun-connector-jdbc"
       })

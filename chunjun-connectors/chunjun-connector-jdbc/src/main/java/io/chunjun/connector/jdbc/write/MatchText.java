@@ -3,7 +3,6 @@ package io.chunjun.connector.jdbc.write;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.collect.Lists;
 import io.chunjun.connector.jdbc.dialect.Dml;
 import io.chunjun.connector.jdbc.dialect.Session;
 import io.chunjun.connector.jdbc.dialect.Syntax;
@@ -115,14 +114,16 @@ final class MatchText {
         alternatives.add(String.join(" AND ", parts));
       }
     }
-    return Optional.of(
-        Lists.partition(alternatives, ROWS_IN_CONDITION).stream()
-            .map(
-                part ->
-                    columns.size() == 1
-                        ? left(columns.get(0)) + " IN (" + String.join(", ", part) + ")"
-                        : String.join(" OR ", part))
-            .toList());
+    List<String> conditions = new ArrayList<>();
+    for (int from = 0; from < alternatives.size(); from += ROWS_IN_CONDITION) {
+      List<String> part =
+          alternatives.subList(from, Math.min(alternatives.size(), from + ROWS_IN_CONDITION));
+      conditions.add(
+          columns.size() == 1
+              ? left(columns.get(0)) + " IN (" + String.join(", ", part) + ")"
+              : String.join(" OR ", part));
+    }
+    return Optional.of(conditions);
   }
 
   private String bound(int firstPosition, List<Integer> parameters) {
