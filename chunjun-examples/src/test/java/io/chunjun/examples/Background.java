@@ -18,15 +18,23 @@ public final class Background implements AutoCloseable {
   private final Process process;
 
   public Background(Object... arguments) {
+    this(Map.of(), arguments);
+  }
+
+  private Background(Map<String, String> variables, Object[] arguments) {
     try {
       process =
-          Cli.process(Map.of(), arguments)
+          Cli.process(variables, arguments)
               .redirectErrorStream(true)
               .redirectOutput(output.toFile())
               .start();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  public static Background with(Map<String, String> variables, Object... arguments) {
+    return new Background(variables, arguments);
   }
 
   /** Fails with the command's output if that ends first. */

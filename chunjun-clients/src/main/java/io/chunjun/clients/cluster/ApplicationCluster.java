@@ -16,7 +16,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.JobExecutionResult;
 import org.apache.flink.api.common.JobID;
@@ -58,7 +57,6 @@ public final class ApplicationCluster extends Cluster {
       ConfigOptions.key("chunjun.application.secret").stringType().noDefaultValue();
 
   private static final Logger LOG = LoggerFactory.getLogger(ApplicationCluster.class);
-  private static final long NANOS_BETWEEN_COUNTS = TimeUnit.SECONDS.toNanos(1);
 
   /** How long a failure stays on the REST port, for the command that waits for the start. */
   private static final Duration FAILURE_SHOWN_FOR = Duration.ofSeconds(10);
@@ -231,7 +229,6 @@ public final class ApplicationCluster extends Cluster {
     private final JobClient client;
     private final RemoteCounts counts;
     private final CompletableFuture<JobResult> result;
-    private long countedAtNanos = System.nanoTime();
 
     ApplicationJob(JobClient client, RemoteCounts counts) {
       this.client = client;
@@ -246,8 +243,7 @@ public final class ApplicationCluster extends Cluster {
 
     @Override
     public void refresh() {
-      if (result.isDone() || System.nanoTime() - countedAtNanos > NANOS_BETWEEN_COUNTS) {
-        countedAtNanos = System.nanoTime();
+      if (result.isDone() || counts.isDue()) {
         // Unlike the REST port, the dispatcher answers from no cache.
         CompletableFuture<Map<String, Object>> values = client.getAccumulators();
         (result.isDone() ? Optional.of(values.join()) : patiently(values))

@@ -7,14 +7,19 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.flink.api.common.accumulators.AccumulatorHelper;
 import org.apache.flink.runtime.jobmaster.JobResult;
 
 /** Brings a job's accumulators into its tally. */
 final class RemoteCounts {
+  private static final long NANOS_BETWEEN_COUNTS = TimeUnit.SECONDS.toNanos(1);
+
   private final Tally tally;
   private final Map<String, AtomicLong> values = new HashMap<>();
+
+  private long askedAtNanos = System.nanoTime();
 
   RemoteCounts(Tally tally) {
     this.tally = tally;
@@ -31,6 +36,15 @@ final class RemoteCounts {
     } catch (IOException | ClassNotFoundException e) {
       throw new JobFailedException("Cannot read the job's counts: " + e, e);
     }
+  }
+
+  /** Says yes about once a second, as each question is a call to the cluster. */
+  boolean isDue() {
+    boolean due = System.nanoTime() - askedAtNanos > NANOS_BETWEEN_COUNTS;
+    if (due) {
+      askedAtNanos = System.nanoTime();
+    }
+    return due;
   }
 
   void update(Map<String, Object> accumulators) {

@@ -16,7 +16,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.JobID;
@@ -41,7 +40,6 @@ public final class SessionCluster extends Cluster {
   private static final Duration ANSWER_WITHIN = Duration.ofSeconds(30);
   private static final Duration ENDS_WITHIN = Duration.ofMinutes(4);
   private static final Duration BETWEEN_LOOKS = Duration.ofMillis(250);
-  private static final long NANOS_BETWEEN_COUNTS = TimeUnit.SECONDS.toNanos(1);
 
   /** The cluster cancels a job whose launcher has been silent for so long. */
   private static final Duration LONGEST_SILENCE = Duration.ofMinutes(3);
@@ -261,7 +259,6 @@ public final class SessionCluster extends Cluster {
     private final JobID id;
     private final RemoteCounts counts;
     private final CompletableFuture<JobResult> result;
-    private long countedAtNanos = System.nanoTime();
 
     SessionJob(JobID id, RemoteCounts counts) {
       this.id = id;
@@ -286,8 +283,7 @@ public final class SessionCluster extends Cluster {
         if (!result.isCompletedExceptionally()) {
           counts.update(RemoteCounts.finalOf(result.join()));
         }
-      } else if (System.nanoTime() - countedAtNanos > NANOS_BETWEEN_COUNTS) {
-        countedAtNanos = System.nanoTime();
+      } else if (counts.isDue()) {
         counts.update(ask(() -> client.getAccumulators(id)));
         // It fails if the job has just ended.
         ask(

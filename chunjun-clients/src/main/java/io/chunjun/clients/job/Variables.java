@@ -38,7 +38,7 @@ public final class Variables {
 
   private boolean inMappings;
 
- private Variables(String text, String file, Map<String, String> values) {
+  private Variables(String text, String file, Map<String, String> values) {
     this.text = text;
     this.file = file;
     this.values = values;
@@ -84,7 +84,7 @@ public final class Variables {
     int copied = 0;
     while (token.find()) {
       result.append(text, copied, token.start());
- inMappings &= !text.substring(copied, token.start()).contains("}");
+      inMappings &= !text.substring(copied, token.start()).contains("}");
       copied = token.end();
       if (token.group("string") != null) {
         result.append(inString(token.group(), token.start(), key));
@@ -95,7 +95,7 @@ public final class Variables {
       }
       if (token.group("colon") != null) {
         key = last.replaceAll("[\"']", "");
- inMappings |= key.equals(MAPPINGS);
+        inMappings |= key.equals(MAPPINGS);
       } else if (token.group("comment") == null) {
         last = token.group();
       }
@@ -114,8 +114,10 @@ public final class Variables {
             found -> {
               boolean bare = found.group(1) == null;
               String name = bare ? found.group(2) : found.group(1);
-              if (inMappings && OF_MAPPINGS.contains(name)) { return Matcher.quoteReplacement(found.group()); }
- // A dollar sign inside a password is part of it.
+              if (inMappings && OF_MAPPINGS.contains(name)) {
+                return Matcher.quoteReplacement(found.group());
+              }
+              // A dollar sign inside a password is part of it.
               boolean isText =
                   bare && secret && found.end() - found.start() != literal.length() - 2;
               String value = isText ? null : values.get(name);

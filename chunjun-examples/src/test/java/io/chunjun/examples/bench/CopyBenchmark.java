@@ -125,8 +125,8 @@ class CopyBenchmark {
     target.sql(TABLE);
   }
 
-  private static double median(List<double[]> rounds, int figure) {
-    return rounds.stream().map(round -> round[figure]).sorted().toList().get(ROUNDS / 2);
+  static double median(List<double[]> rounds, int figure) {
+    return rounds.stream().map(round -> round[figure]).sorted().toList().get(rounds.size() / 2);
   }
 
   private void pipe() {

@@ -27,6 +27,7 @@ import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -217,6 +218,38 @@ class ClusterTest {
     }
 
     Numbers.assertEachOnce(target, 30);
+  }
+
+  @Test
+  void aDetachedSyncFollowsItsLogThroughTheLossOfATaskManager() throws IOException {
+    TestDatabase source = Numbers.source(Engine.POSTGRESQL, "primary key", 100);
+    TestDatabase target = Engine.MARIADB.empty();
+    ConditionFactory soon = await().atMost(Duration.ofMinutes(2)).ignoreExceptions();
+
+    Cli.run(
+            "sync",
+            source.url(),
+            target.url(),
+            "--follow",
+            "--address",
+            cluster.address(),
+            "--detached",
+            "--name",
+            "mirror")
+        .succeeded();
+    soon.until(() -> target.count("t") == 100);
+    source.sql("alter table t add n int default 7;" + Numbers.insert(101, 110));
+    soon.until(() -> target.count("t where n = 7") == 110);
+    cluster.killTaskManagerOf("Source: read");
+    source.sql(Numbers.insert(111, 120));
+    soon.until(() -> target.count("t") == 120);
+    Cli.run("stop", "mirror", "--address", cluster.address()).succeeded();
+
+    Numbers.assertEachOnce(target, 120);
+    soon.untilAsserted(
+        () ->
+            assertThat(Cli.run("reset", source.url(), target.url(), "--name", "mirror").out())
+                .contains("Forgotten"));
   }
 
   @Test

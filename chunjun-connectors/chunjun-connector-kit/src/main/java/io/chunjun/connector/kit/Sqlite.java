@@ -29,7 +29,16 @@ public record Sqlite(Path file) implements TestDatabase {
     String client = Programs.find("sqlite3", "sqlite3").toString();
     return Programs.run(
         new ProcessBuilder(
-            client, "-init", "/dev/null", "-batch", "-bail", "-cmd", ".timeout 10000", "-nullvalue", "NULL", file.toString()),
+            client,
+            "-init",
+            "/dev/null",
+            "-batch",
+            "-bail",
+            "-cmd",
+            ".timeout 10000",
+            "-nullvalue",
+            "NULL",
+            file.toString()),
         sql);
   }
 }
