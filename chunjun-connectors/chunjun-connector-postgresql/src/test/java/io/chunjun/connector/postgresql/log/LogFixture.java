@@ -40,13 +40,23 @@ import org.junit.jupiter.api.AfterEach;
 abstract class LogFixture {
   static final TableFilter PUBLIC = TableFilter.everything("public");
 
-  final TestDatabase db = Postgres.shared().newDatabase();
-  final String job = "job_" + db.name();
+  final TestDatabase db;
+  final String job;
   final List<String> notes = new CopyOnWriteArrayList<>();
   private final List<AutoCloseable> opened = new ArrayList<>();
-  ChangeLog log = open(Map.of());
+  ChangeLog log;
   LogRecorder recorder;
   LogReader reader;
+
+  LogFixture() {
+    this(Postgres.shared());
+  }
+
+  LogFixture(Postgres server) {
+    db = server.newDatabase();
+    job = "job_" + db.name();
+    log = open(Map.of());
+  }
 
   @AfterEach
   void dropSlots() throws Exception {

@@ -192,7 +192,6 @@ class LogValuesTest extends LogFixture {
             "+U coded 2|a");
   }
 
-  /** The server's own decoding is most of the time. */
   @Test
   @Tag("slow")
   void aHugeTransactionStreamsThrough() {
@@ -221,20 +220,13 @@ class LogValuesTest extends LogFixture {
             return batch[0];
           }
         };
-    long start = System.nanoTime();
-    long cpu = java.lang.management.ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
 
-    while (!relay.isLevel()) {
-      reader.poll(relay);
-    }
+    until(
+        () -> {
+          reader.poll(relay);
+          return relay.isLevel();
+        });
 
-    System.out.println(
-        "SPEED wall "
-            + (System.nanoTime() - start) / 1e9
-            + " cpu "
-            + (java.lang.management.ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime()
-                    - cpu)
-                / 1e9);
     count.run();
     assertThat(sum[0]).isEqualTo((long) rows * (rows + 1) / 2);
   }

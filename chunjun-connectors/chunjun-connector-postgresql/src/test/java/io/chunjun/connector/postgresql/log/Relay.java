@@ -65,6 +65,6 @@ class Relay implements LogListener {
 
   @Override
   public boolean wantsMore() {
-    return true;
+    return next.wantsMore();
   }
 }
