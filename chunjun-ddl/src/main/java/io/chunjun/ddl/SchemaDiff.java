@@ -31,8 +31,9 @@ public final class SchemaDiff {
         changes.add(new SchemaChange.DropColumn(id, old.column(id).orElseThrow()));
       }
     }
-    for (int id : now.ids()) {
-      old.column(id).ifPresent(from -> compare(id, from, now.column(id).orElseThrow(), changes));
+    // A type of the source's own can change under its name, as when it gets a label.
+    boolean typesChanged = !old.table().featuresAt(NativeFeature.Place.BEFORE_CREATE).equals(now.table().featuresAt(NativeFeature.Place.BEFORE_CREATE));
+    for (int id : now.ids()) { old.column(id).ifPresent(from -> compare(id, from, now.column(id).orElseThrow(), typesChanged, changes));
     }
     for (int id : now.ids()) {
       if (old.column(id).isEmpty()) {
@@ -46,7 +47,7 @@ public final class SchemaDiff {
     return changes;
   }
 
-  private static void compare(int id, Column from, Column to, List<SchemaChange> changes) {
+  private static void compare(int id, Column from, Column to, boolean typesChanged, List<SchemaChange> changes) {
     if (!from.name().equals(to.name())) {
       changes.add(new SchemaChange.RenameColumn(id, from.name(), to.name()));
     }
@@ -55,7 +56,7 @@ public final class SchemaDiff {
         || !Objects.equals(from.raw().collation(), to.raw().collation())
         || (to.type().kind() == Kind.NATIVE
             && !from.raw().declaration().equals(to.raw().declaration()))
-        || from.isGenerated() != to.isGenerated()) {
+        || (to.type().kind() == Kind.NATIVE && typesChanged) || !Objects.equals(from.details().generatedAs(), to.details().generatedAs())) {
       changes.add(new SchemaChange.RetypeColumn(id, from, to));
     }
     if (from.nullable() != to.nullable() || !defaultOf(from).equals(defaultOf(to))) {

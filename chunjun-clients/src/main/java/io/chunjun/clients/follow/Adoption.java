@@ -60,6 +60,9 @@ record Adoption(Site site) {
   boolean admits(TableName table) {
     FollowBook book = site.book();
     String target = site.targetOf(table);
+    if (site.policy().of(ChangeKind.CREATE_TABLE) == SchemaPolicy.Action.KEEP && book.job().kept().contains(target)) {
+      book.put(book.job().keeping(Sets.difference(book.job().kept(), Set.of(target))));
+    }
     boolean isMissing = site.targets().find(target).isEmpty() || book.job().kept().contains(target);
     if (isMissing) {
       site.policy().check(ChangeKind.CREATE_TABLE, "The source has the new table " + table);

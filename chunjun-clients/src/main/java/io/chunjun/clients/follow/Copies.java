@@ -55,10 +55,7 @@ record Copies(Site site) {
     if (unfinished().isEmpty()) {
       return false;
     }
-    if (isDescribedAnew()) {
-      return true;
-    }
-    try {
+    if (isDescribedAnew() || restartsTorn()) { return true; } try {
       load(unfinished());
       finish();
     } catch (JobFailedException | RefusedException e) {
@@ -98,14 +95,11 @@ record Copies(Site site) {
           layout == null ? List.of() : SchemaDiff.between(table.layout(), layout);
       if (layout == null) {
         events.add(new TableEvent.Dropped(table.name()));
-      } else if (site.book().latest(table).standing() instanceof Standing.Copying copy) {
-        Optional<String> obstacle =
-            changes.stream().anyMatch(SchemaChange::upsetsCopy)
-                ? Optional.of("it was altered during its copy")
-                : obstacleToResuming(table, copy);
-        obstacle.ifPresent(
-            cause -> new Staleness(site).mark(site.book().latest(table), cause, false));
-        restarts |= obstacle.isPresent();
+      } else if (site.book().latest(table).standing() instanceof Standing.Copying) {
+        if (changes.stream().anyMatch(SchemaChange::upsetsCopy)) {
+          new Staleness(site).mark(site.book().latest(table), "it was altered during its copy", false);
+          restarts = true;
+        }
       } else if (changes.isEmpty()) {
         renewed.add(site.book().latest(table).with(layout));
       } else {
@@ -119,6 +113,19 @@ record Copies(Site site) {
       site.book().put(site.book().log().with(events));
     }
     return restarts || !events.isEmpty();
+  }
+
+  /** Returns true if a copy that was broken off must begin again. */
+  private boolean restartsTorn() {
+    boolean restarts = false;
+    for (FollowedTable table : unfinished()) {
+      if (site.book().latest(table).standing() instanceof Standing.Copying copy) {
+        Optional<String> obstacle = obstacleToResuming(table, copy);
+        obstacle.ifPresent(cause -> new Staleness(site).mark(site.book().latest(table), cause, false));
+        restarts |= obstacle.isPresent();
+      }
+    }
+    return restarts;
   }
 
   private Optional<String> obstacleToResuming(FollowedTable table, Standing.Copying copy) {

@@ -35,7 +35,7 @@ record Debts(Site site) {
         .filter(table -> targets.find(table.target()).isEmpty())
         .forEach(table -> missing.computeIfAbsent(table.target(), absent -> site.model(table)));
     targets.create(List.copyOf(missing.values()));
-    for (FollowedTable table : owing) {
+    for (FollowedTable table : owing) { DatabaseSync.noteWallClocks(site.model(table).model(), targets.get(table.target()), site.request().fit(), site.watcher()::note);
       for (String column : table.columns().values()) {
         if (targets.get(table.target()).column(column).isEmpty()) {
           targets.alter(

@@ -266,15 +266,16 @@ final class Evolution {
 
   private void retype(SchemaChange.RetypeColumn change) {
     String name = table().columns().get(change.id());
-    if (name == null) {
+    boolean holdsNoValues = name == null ? site.policy().applies(ChangeKind.ADD_COLUMN) : live().column(name).map(Column::isGenerated).orElse(true);
+    if (change.from().isGenerated() && holdsNoValues) {
+recompute(change, name);
       return;
-    }
-    if (site.policy().applies(ChangeKind.RETYPE_COLUMN)) {
+    } else if (name == null || holdsNoValues) { return; } if (site.policy().applies(ChangeKind.RETYPE_COLUMN)) {
       NewTable model = site.model(table().with(next));
       Column now = live().column(name).orElseThrow();
       Column wanted = asCreated(model, name);
       // A target may guard its column's labels in a way that the column's type does not show.
-      boolean relabels = !change.from().type().labels().equals(change.to().type().labels());
+      boolean relabels = !change.from().type().labels().equals(change.to().type().labels()) || (change.keepsValues() && wanted.type().kind() == Kind.NATIVE);
       boolean differs = relabels || !now.raw().equals(wanted.raw());
       if (differs && !change.keepsValues() && !site.isShared(table())) {
         owe(Debt.of(Owed.TYPE, change.id()));
@@ -287,6 +288,21 @@ final class Evolution {
     if (!change.keepsValues()) {
       stale("the new type of column " + change.to().name() + " may have changed its values");
     }
+  }
+
+  /** A column that the target computes, or has had to do without, has no values worth keeping. */
+  private void recompute(SchemaChange.RetypeColumn change, @Nullable String name) {
+    if (!change.to().isGenerated()) {
+      stale("column " + change.to().name() + " is no longer computed");
+    }
+    if (name != null && live().column(name).isPresent()) {
+      alter((alterations, live) -> alterations.dropColumn(live, name));
+    }
+    site.book().put(table().mapping(change.id(), null));
+    addColumn(change.id(), change.to());
+    next.table().indexes().stream()
+        .filter(index -> index.columns().contains(change.to().name()))
+        .forEach(index -> owe(new Debt(Owed.INDEX, index.name())));
   }
 
   /** Only the target can say which type it would give a column. */
@@ -332,6 +348,10 @@ final class Evolution {
       allowNull(name);
     } else if (change.from().nullable()) {
       owe(Debt.of(Owed.NOT_NULL, change.id()));
+      // A lenient source puts a value in the place of each NULL, and logs none of them.
+      if (table().standing() instanceof Standing.Following && targets.hasNull(table().target(), name)) {
+        stale("column " + change.to().name() + " has lost its NULLs");
+      }
     }
   }
 

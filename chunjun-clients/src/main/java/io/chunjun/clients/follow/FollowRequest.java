@@ -14,7 +14,7 @@ import org.apache.flink.types.RowKind;
  *
  * @param name tells the job from others between the same databases
  * @param filter from the source's default schema, the expressions that choose its tables
- * @param named entries of {@code --tables}, each of which must match a table at first
+ * @param named entries of {@code --tables}, of which the plain names must be those of tables
  * @param kinds of INSERT, UPDATE_AFTER and DELETE, those that are applied
  * @param createsTables whether tables that are missing at the start are created, whatever the
  *     policy

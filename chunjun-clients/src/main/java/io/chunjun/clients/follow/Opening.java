@@ -30,8 +30,7 @@ record Opening(Site site, Catalog source) {
   void begin(String logName) {
     FollowBook book = site.book();
     List<TableName> tables = site.log().tables(site.filter());
-    TableSelection.select(
-        "--tables", site.request().named(), tables.stream().map(TableName::toString).toList());
+    checkNamed();
     new Adoption(site).checkChosen(tables);
     checkUnclaimed(tables);
     book.put(new FollowRecord(logName, site.filter().expressions(), Map.of(), Set.of()));
@@ -60,7 +59,7 @@ record Opening(Site site, Catalog source) {
               + ", which the command leaves out.\n"
               + "Pass --resume to stop following those tables, or --name to begin a second job.");
     }
-    new Adoption(site).checkChosen(added());
+    if (!site.filter().expressions().equals(site.book().job().filter())) { checkNamed(); } new Adoption(site).checkChosen(added());
     reloaded();
   }
 
@@ -205,6 +204,19 @@ record Opening(Site site, Catalog source) {
                     live.isEmpty()
                         ? Adoption.debtsOfNew(site.model(table))
                         : List.of(FollowedTable.Debt.TABLE)));
+  }
+
+  /** A pattern may be meant for tables that are yet to come. */
+  private void checkNamed() {
+    List<String> known =
+        Stream.concat(site.log().tables(site.filter()).stream(), site.book().tables().stream().map(FollowedTable::name))
+            .flatMap(table -> Stream.of(table.toString(), site.qualified(table).toString()))
+            .toList();
+    for (String entry : site.request().named()) {
+      if (!entry.contains("*") && !known.contains(entry.strip())) {
+        throw new RefusedException("--tables: the source has no table \"" + entry + "\". " + Suggestions.offer(entry, source.tableNames()));
+      }
+    }
   }
 
   private List<FollowedTable> leftOut() {

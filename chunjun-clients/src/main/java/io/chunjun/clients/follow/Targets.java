@@ -76,6 +76,12 @@ final class Targets implements AutoCloseable {
     alter(name, (same, table) -> same.renameTable(table, to));
   }
 
+  boolean hasNull(String name, String column) {
+    try (ChangeWriter writer = database.changes().open()) {
+      return writer.hasNull(get(name), column);
+    }
+  }
+
   void clear(String name) {
     Table table = get(name);
     if (catalog.referrers(table).isEmpty()) {

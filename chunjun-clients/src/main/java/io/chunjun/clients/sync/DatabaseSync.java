@@ -274,7 +274,7 @@ public final class DatabaseSync implements Stages {
       } else {
         loaded.add(staging.has(name) ? staging.of(model) : circular.without(existing));
       }
-      noteWallClocks(model, loaded.get(loaded.size() - 1));
+      noteWallClocks(model, loaded.get(loaded.size() - 1), request.fit(), context::note);
     }
     SinkSide sink =
         target.sink(
@@ -330,7 +330,7 @@ public final class DatabaseSync implements Stages {
         model.columns().stream().map(column -> column.shownIn(ZoneOffset.UTC)).toList());
   }
 
-  private void noteWallClocks(Table model, Table table) {
+  public static void noteWallClocks(Table model, Table table, FitPolicy fit, Consumer<String> notes) {
     for (Column column : model.columns()) {
       table
           .column(column.name())
@@ -338,11 +338,10 @@ public final class DatabaseSync implements Stages {
               copy -> column.type().kind() == Kind.INSTANT && copy.type().kind() == Kind.TIMESTAMP)
           .ifPresent(
               copy ->
-                  context.note(
-                      "Instants go into "
+                  notes.accept( "Instants go into "
                           + copy.raw().name()
                           + " columns as wall-clock times in "
-                          + requireNonNullElse(request.fit().zone(), "UTC")
+                          + requireNonNullElse(fit.zone(), "UTC")
                           + "."));
     }
   }

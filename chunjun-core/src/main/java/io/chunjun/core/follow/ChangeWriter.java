@@ -71,6 +71,8 @@ public interface ChangeWriter extends AutoCloseable {
 
   long count(Table table);
 
+ boolean hasNull(Table table, String column);
+
   void commit();
 
   /** Discards what is not committed. */

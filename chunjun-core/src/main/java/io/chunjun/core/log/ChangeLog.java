@@ -64,6 +64,11 @@ public interface ChangeLog extends AutoCloseable {
 
   LogReaders readers();
 
+  /** What holds the log back on the server even while the job is down, such as "the slot s". */
+  default Optional<String> hold() {
+    return Optional.empty();
+  }
+
   /**
    * Removes what {@link #start} and {@link #capture} have made, and returns whether there was any.
    */

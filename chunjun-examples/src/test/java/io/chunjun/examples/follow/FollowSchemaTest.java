@@ -250,7 +250,47 @@ class FollowSchemaTest {
   }
 
   @Test
-  void eachKindCanFailAndThenBeKept() {
+  void nullsThatALenientSourceReplacesAreReplaced() {
+    try (Mirror mirror = new Mirror(Engine.MARIADB, Engine.POSTGRESQL, TABLE + "insert into t (id) values (2)")) {
+      mirror.start().live().change("alter table t modify b int not null");
+
+      mirror.shows("select b from t order by id", "10\n0");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"MARIADB, MARIADB", "MARIADB, POSTGRESQL", "POSTGRESQL, POSTGRESQL", "POSTGRESQL, MARIADB"})
+  void aComputedColumnFollowsItsFormula(Engine from, Engine to) {
+    try (Mirror mirror = new Mirror(from, to, TABLE + "alter table t add twice int generated always as (2 * b) stored")) {
+      String rows = "select id, twice from t order by id";
+      mirror.start().live().change("insert into t (id, b) values (2, 20)");
+      if (from == Engine.POSTGRESQL && to != from) {
+        mirror.says("the computed column twice, which the log leaves out");
+      } else {
+        mirror.agree(rows);
+      }
+
+      mirror.change(
+          from == Engine.MARIADB
+              ? "alter table t modify twice int generated always as (3 * b) stored"
+              : "alter table t alter twice drop expression; update t set twice = 0 where id = 1");
+      mirror.agree(rows).change("insert into t (id, b) values (3, 30)").agree(rows);
+    }
+  }
+
+  @Test
+  void newLabelsReachATargetOfTheSameEngine() {
+    try (Mirror mirror =
+        new Mirror(Engine.POSTGRESQL, Engine.POSTGRESQL, "create type mood as enum ('ok'); create table t (id int primary key, one mood); create table u (id int primary key, many mood[])")) {
+      mirror.start("--tables", "beat,t").live().change("alter type mood add value 'good'; insert into t values (1, 'good')").agree("select * from t").stop();
+      mirror.start("--tables", "beat,u", "--resume").live().stop();
+      mirror.source.sql("alter type mood add value 'bad'; insert into u values (1, '{bad,ok}')");
+
+      mirror.start("--tables", "beat,u").agree("select * from u");
+    }
+  }
+
+  @Test void eachKindCanFailAndThenBeKept() {
     Map<String, String> changes = new LinkedHashMap<>();
     changes.put("add-column", "alter table t add c int");
     changes.put("rename-column", "alter table t rename column a to name");

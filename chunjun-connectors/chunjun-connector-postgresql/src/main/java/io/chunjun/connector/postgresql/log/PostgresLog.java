@@ -51,7 +51,11 @@ public final class PostgresLog implements ChangeLog {
   }
 
   @Override
-  public List<TableName> tables(TableFilter filter) {
+  public Optional<String> hold() {
+    return Optional.of("the slot " + access.slot());
+  }
+
+  @Override public List<TableName> tables(TableFilter filter) {
     return run("list the tables", session -> new LogCatalog(session, access).tables())
         .keySet()
         .stream()
