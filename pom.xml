@@ -113,6 +113,22 @@
         <version>3.5.7</version>
       </dependency>
       <dependency>
+        <groupId>io.debezium</groupId>
+        <artifactId>debezium-ddl-parser</artifactId>
+        <version>3.4.0.Final</version>
+      </dependency>
+      <dependency>
+        <!-- The version that generated Debezium's grammar. Any other prints a warning. -->
+        <groupId>org.antlr</groupId>
+        <artifactId>antlr4-runtime</artifactId>
+        <version>4.10.1</version>
+      </dependency>
+      <dependency>
+        <groupId>io.airlift</groupId>
+        <artifactId>aircompressor</artifactId>
+        <version>2.0.3</version>
+      </dependency>
+      <dependency>
         <groupId>org.postgresql</groupId>
         <artifactId>postgresql</artifactId>
         <version>42.7.15</version>

@@ -59,9 +59,18 @@ public final class LogRecorder implements LogListener {
               reader.poll(this);
               return lines.size() >= count;
             });
+    return take();
+  }
+
+  /** Takes the lines that there are. */
+  public List<String> take() {
     List<String> taken = List.copyOf(lines);
     lines.clear();
     return taken;
+  }
+
+  public String position() {
+    return position;
   }
 
   public List<TableEvent> events() {

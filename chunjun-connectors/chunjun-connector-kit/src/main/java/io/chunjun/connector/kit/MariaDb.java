@@ -1,5 +1,6 @@
 package io.chunjun.connector.kit;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -88,10 +89,14 @@ public final class MariaDb extends Server {
 
   @Override
   Programs.Result client(String database, String sql) {
+    return client(folder().resolve("socket"), database, sql);
+  }
+
+  static Programs.Result client(Path socket, String database, String sql) {
     List<String> options =
         List.of(
             "--no-defaults",
-            "--socket=" + folder().resolve("socket"),
+            "--socket=" + socket,
             "--user=root",
             "--default-character-set=utf8mb4",
             "--batch",

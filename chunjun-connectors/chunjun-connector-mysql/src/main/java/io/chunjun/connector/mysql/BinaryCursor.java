@@ -22,12 +22,14 @@ final class BinaryCursor implements Reading.Cursor {
   /** Warnings that stand for a cut GROUP_CONCAT, a NULL for a long value, and missing rows. */
   private static final Set<Integer> INCOMPLETE = Set.of(1260, 1301, 1931);
 
+  private final MySqlSession session;
   private final Statement statement;
   private final ResultSet result;
   private final RowDecoder decoder;
   private @Nullable ReadableByteBuf row;
 
-  BinaryCursor(Statement statement, ResultSet result, RowDecoder decoder) {
+  BinaryCursor(MySqlSession session, Statement statement, ResultSet result, RowDecoder decoder) {
+    this.session = session;
     this.statement = statement;
     this.result = result;
     this.decoder = decoder;
@@ -67,6 +69,7 @@ final class BinaryCursor implements Reading.Cursor {
     try (statement) {
       result.close();
     }
+    session.endSnapshot();
   }
 
   /** The driver calls no codec for NULL, so a row of nothing else gives no buffer. */

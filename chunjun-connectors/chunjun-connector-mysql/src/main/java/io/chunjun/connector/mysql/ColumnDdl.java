@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param jsonCheck whether it is what MariaDB makes of a JSON column
  */
-record ColumnDdl(
+public record ColumnDdl(
     @Nullable String defaultSql,
     boolean numbered,
     @Nullable String generatedAs,
@@ -82,7 +82,7 @@ record ColumnDdl(
   }
 
   /** What a default means for a column of this type. It was printed in UTC. */
-  static ColumnDefault meaning(String sql, ValueType type) {
+  public static ColumnDefault meaning(String sql, ValueType type) {
     if (NOW.matcher(sql).matches()) {
       return ColumnDefault.of(ColumnDefault.Form.NOW, sql);
     } else if (sql.matches("(?i)\\(?uuid\\(\\)\\)?")) {

@@ -4,14 +4,14 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Takes apart the DDL that a server prints in the session's DDL mode. */
-final class DdlText {
+public final class DdlText {
   private DdlText() {}
 
   /**
    * Cuts text at spaces and commas outside quotes, parentheses and comments. A comma is a word of
    * its own; {@code decimal(5,2)} and {@code COMMENT='a b'} are one word each.
    */
-  static List<String> words(String text) {
+  public static List<String> words(String text) {
     List<String> words = new ArrayList<>();
     int at = 0;
     while (at < text.length()) {

@@ -2,9 +2,14 @@ package io.chunjun.connector.mysql;
 
 import io.chunjun.connector.jdbc.JdbcConnector;
 import io.chunjun.connector.jdbc.dialect.Dialect;
+import io.chunjun.connector.jdbc.read.LogSource;
+import io.chunjun.connector.mysql.log.Binlog;
 import io.chunjun.core.catalog.RawTypeConverter;
+import io.chunjun.core.log.ChangeLog;
+import io.chunjun.core.option.OptionSet;
 import io.chunjun.core.option.Options;
 import java.util.List;
+import java.util.Optional;
 
 /** MySQL 5.7 and later, MariaDB 10.3 and later, and servers that speak their protocol. */
 public final class MySqlConnector extends JdbcConnector {
@@ -36,6 +41,16 @@ public final class MySqlConnector extends JdbcConnector {
   @Override
   protected Dialect dialect(Options options) {
     return new MySqlDialect();
+  }
+
+  @Override
+  protected OptionSet logOptions() {
+    return Binlog.OPTIONS;
+  }
+
+  @Override
+  protected Optional<ChangeLog> log(LogSource source) {
+    return Optional.of(new Binlog(source));
   }
 
   @Override

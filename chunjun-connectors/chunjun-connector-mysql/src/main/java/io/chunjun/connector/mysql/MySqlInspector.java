@@ -17,7 +17,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the catalog. A table's look-ups name it, so the server opens no other table for them. */
-final class MySqlInspector implements Inspector {
+public final class MySqlInspector implements Inspector {
   private static final int DENIED = 1142;
   private static final String TABLE =
       "SELECT table_schema, table_name, table_type, table_collation, table_comment,"

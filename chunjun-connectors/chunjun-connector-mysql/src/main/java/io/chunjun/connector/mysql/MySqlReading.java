@@ -80,7 +80,8 @@ final class MySqlReading extends Reading {
     try {
       statement.setFetchSize(fetchSize(statement.getMetaData()));
       ResultSet result = statement.executeQuery();
-      return new BinaryCursor(statement, result, new RowDecoder(result.getMetaData(), columns));
+      return new BinaryCursor(
+          session, statement, result, new RowDecoder(result.getMetaData(), columns));
     } catch (SQLException | RuntimeException e) {
       try (statement) {
         throw e;

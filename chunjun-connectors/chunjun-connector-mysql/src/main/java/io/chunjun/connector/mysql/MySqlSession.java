@@ -18,7 +18,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A connection to MySQL or MariaDB, with the settings that exact values depend on. */
-final class MySqlSession extends Session {
+public final class MySqlSession extends Session {
   /** The longest list of warnings that a server keeps for one statement. */
   static final int MOST_WARNINGS = 65_535;
 
@@ -35,7 +35,7 @@ final class MySqlSession extends Session {
 
   /** Statements and their result. */
   @FunctionalInterface
-  interface Work<T> {
+  public interface Work<T> {
     T run() throws SQLException;
   }
 
@@ -49,6 +49,7 @@ final class MySqlSession extends Session {
   private @Nullable MySqlWriting writing;
   private boolean refusesZeroDates;
   private boolean inDdlMode;
+  private boolean inSnapshot;
 
   MySqlSession(Connection connection, Endpoint endpoint, Purpose purpose, MySqlUrl url)
       throws SQLException {
@@ -136,12 +137,28 @@ final class MySqlSession extends Session {
     return statement;
   }
 
-  ServerVersion version() {
+  public ServerVersion version() {
     return version;
   }
 
-  SessionZone zone() {
+  public SessionZone zone() {
     return zone;
+  }
+
+  /** Makes the next query see the rows as they are now. The end of its result ends that. */
+  public void beginSnapshot() throws SQLException {
+    endSnapshot();
+    execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ");
+    execute("START TRANSACTION WITH CONSISTENT SNAPSHOT");
+    inSnapshot = true;
+  }
+
+  /** An open transaction would make DDL on the tables that it has read wait. */
+  public void endSnapshot() throws SQLException {
+    if (inSnapshot) {
+      inSnapshot = false;
+      execute("COMMIT");
+    }
   }
 
   /** Whether this connection is to write under a sql_mode that rejects 0000-00-00. */
@@ -157,7 +174,7 @@ final class MySqlSession extends Session {
         && number("@@local_infile") == 1;
   }
 
-  long number(String expression) throws SQLException {
+  public long number(String expression) throws SQLException {
     return query("SELECT " + expression, row -> row.getLong(1)).get(0);
   }
 

@@ -19,14 +19,14 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Names and literals that mean the same in every sql_mode. */
-final class MySqlSyntax extends Syntax {
+public final class MySqlSyntax extends Syntax {
   private final SessionZone zone;
 
   MySqlSyntax(SessionZone zone) {
     this.zone = zone;
   }
 
-  static String backticked(String name) {
+  public static String backticked(String name) {
     return '`' + name.replace("`", "``") + '`';
   }
 
@@ -90,7 +90,7 @@ final class MySqlSyntax extends Syntax {
   }
 
   /** A string for the places in DDL that take no hexadecimal one. It needs the DDL mode. */
-  static String ddlText(String value) {
+  public static String ddlText(String value) {
     return "'" + value.replace("\\", "\\\\").replace("'", "''").replace("\0", "\\0") + "'";
   }
 }

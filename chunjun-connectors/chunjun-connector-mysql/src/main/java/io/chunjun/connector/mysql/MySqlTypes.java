@@ -15,8 +15,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** MySQL's type table, in both directions. */
-final class MySqlTypes implements RawTypeConverter {
-  static final String ENGINE = "mysql";
+public final class MySqlTypes implements RawTypeConverter {
+  public static final String ENGINE = "mysql";
 
   /** The most characters of a VARCHAR in utf8mb4. */
   static final int LONGEST_VARCHAR = 16_383;

@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
  *
  * @param number 80019 for 8.0.19
  */
-record ServerVersion(boolean mariaDb, boolean tiDb, int number) {
+public record ServerVersion(boolean mariaDb, boolean tiDb, int number) {
   private static final Pattern NUMBERS = Pattern.compile("(\\d+)\\.(\\d+)\\.(\\d+)");
 
   static ServerVersion parse(String version) {
@@ -32,7 +32,7 @@ record ServerVersion(boolean mariaDb, boolean tiDb, int number) {
   }
 
   /** Whether a unique key can cover a whole TEXT or BLOB. */
-  boolean hasLongUniqueKeys() {
+  public boolean hasLongUniqueKeys() {
     return mariaDb && number >= 100_403;
   }
 

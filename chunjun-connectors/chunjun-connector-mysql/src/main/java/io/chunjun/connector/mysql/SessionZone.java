@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The time zone in which a connection shows and takes TIMESTAMP values. */
-final class SessionZone {
+public final class SessionZone {
   private static final String DIGITS =
       IntStream.range(0, 10)
           .mapToObj(i -> "SELECT " + i + " n")
@@ -43,7 +43,7 @@ final class SessionZone {
   }
 
   /** The zone, if it is sure. The system's is named by an abbreviation, which many zones share. */
-  @Nullable ZoneId known() throws SQLException {
+  public @Nullable ZoneId known() throws SQLException {
     if (!lookedUp) {
       if (name().equals("SYSTEM")) {
         List<Integer> offsets = session.query(OFFSETS, row -> row.getInt(1));

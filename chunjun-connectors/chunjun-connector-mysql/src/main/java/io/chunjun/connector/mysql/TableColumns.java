@@ -19,7 +19,7 @@ import java.util.Locale;
 import java.util.Set;
 
 /** Reads the columns of one table or view. It needs the session's DDL mode. */
-final class TableColumns {
+public final class TableColumns {
   private static final String QUERY =
       "SELECT column_name, data_type, column_type, COALESCE(character_maximum_length,"
           + " numeric_precision, 0), COALESCE(datetime_precision, numeric_scale),"
@@ -166,7 +166,7 @@ final class TableColumns {
   }
 
   /** The catalog is in utf8mb3, which shows a character beyond it as a question mark. */
-  private static boolean mayHaveLostCharacters(String text, RawType raw) {
+  public static boolean mayHaveLostCharacters(String text, RawType raw) {
     return text.contains("?")
         && String.valueOf(raw.charset()).matches("utf8mb4|utf16.*|utf32|gb18030");
   }

@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** What SHOW CREATE TABLE says. It is one quick look-up, and the only place that tells all. */
-final class TableDdl {
+public final class TableDdl {
   static final String PARTITIONING = "partitioning";
   private static final Set<String> INDEX_STARTS =
       Set.of("PRIMARY", "UNIQUE", "KEY", "FULLTEXT", "SPATIAL", "VECTOR");
@@ -47,7 +47,7 @@ final class TableDdl {
   }
 
   /** The statement that adds an index, up to the index's own definition. */
-  static String addingTo(TableName table) {
+  public static String addingTo(TableName table) {
     String schema = table.schema();
     return "ALTER TABLE "
         + (schema == null ? "" : MySqlSyntax.backticked(schema) + ".")

@@ -9,7 +9,7 @@ import java.time.Year;
 import java.util.Locale;
 
 /** The binary protocol's dates and times. It leaves out trailing fields that are zero. */
-final class WireTimes {
+public final class WireTimes {
   private static final int WITH_DATE = 4;
   private static final int WITH_CLOCK = 7;
   private static final int WITH_MICROS = 11;
@@ -26,7 +26,11 @@ final class WireTimes {
     int day = length < WITH_DATE ? 0 : packet[at + 3];
     int seconds = length < WITH_CLOCK ? 0 : seconds(packet, at + WITH_DATE);
     int micros = length < WITH_MICROS ? 0 : RowDecoder.intAt(packet, at + WITH_CLOCK);
-    long clock = seconds * Micros.PER_SECOND + micros;
+    addDateTime(year, month, day, seconds * Micros.PER_SECOND + micros, into);
+  }
+
+  /** The same from its fields; the clock is in microseconds. */
+  public static void addDateTime(int year, int month, int day, long clock, ColumnVector into) {
     boolean dateOnly = into.type().kind() == Kind.DATE && clock == 0;
     if (year == 0
         || month == 0
@@ -44,7 +48,7 @@ final class WireTimes {
   }
 
   /** Adds a TIMESTAMP, which stores its zero date as the epoch. */
-  static void addInstant(long micros, ColumnVector into) {
+  public static void addInstant(long micros, ColumnVector into) {
     if (micros == 0) {
       into.addSpecial("0000-00-00 00:00:00");
     } else {
