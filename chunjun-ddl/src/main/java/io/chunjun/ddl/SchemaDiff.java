@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.chunjun.core.catalog.Column;
 import io.chunjun.core.catalog.ColumnDefault;
 import io.chunjun.core.catalog.Index;
+import io.chunjun.core.catalog.NativeFeature;
 import io.chunjun.core.log.Layout;
 import io.chunjun.core.type.Kind;
 import java.util.ArrayList;
@@ -32,8 +33,14 @@ public final class SchemaDiff {
       }
     }
     // A type of the source's own can change under its name, as when it gets a label.
-    boolean typesChanged = !old.table().featuresAt(NativeFeature.Place.BEFORE_CREATE).equals(now.table().featuresAt(NativeFeature.Place.BEFORE_CREATE));
-    for (int id : now.ids()) { old.column(id).ifPresent(from -> compare(id, from, now.column(id).orElseThrow(), typesChanged, changes));
+    boolean typesChanged =
+        !old.table()
+            .featuresAt(NativeFeature.Place.BEFORE_CREATE)
+            .equals(now.table().featuresAt(NativeFeature.Place.BEFORE_CREATE));
+    for (int id : now.ids()) {
+      old.column(id)
+          .ifPresent(
+              from -> compare(id, from, now.column(id).orElseThrow(), typesChanged, changes));
     }
     for (int id : now.ids()) {
       if (old.column(id).isEmpty()) {
@@ -47,7 +54,8 @@ public final class SchemaDiff {
     return changes;
   }
 
-  private static void compare(int id, Column from, Column to, boolean typesChanged, List<SchemaChange> changes) {
+  private static void compare(
+      int id, Column from, Column to, boolean typesChanged, List<SchemaChange> changes) {
     if (!from.name().equals(to.name())) {
       changes.add(new SchemaChange.RenameColumn(id, from.name(), to.name()));
     }
@@ -56,7 +64,8 @@ public final class SchemaDiff {
         || !Objects.equals(from.raw().collation(), to.raw().collation())
         || (to.type().kind() == Kind.NATIVE
             && !from.raw().declaration().equals(to.raw().declaration()))
-        || (to.type().kind() == Kind.NATIVE && typesChanged) || !Objects.equals(from.details().generatedAs(), to.details().generatedAs())) {
+        || (to.type().kind() == Kind.NATIVE && typesChanged)
+        || !Objects.equals(from.details().generatedAs(), to.details().generatedAs())) {
       changes.add(new SchemaChange.RetypeColumn(id, from, to));
     }
     if (from.nullable() != to.nullable() || !defaultOf(from).equals(defaultOf(to))) {

@@ -13,6 +13,7 @@ import io.chunjun.core.follow.Overlap;
 import io.chunjun.core.log.Layout;
 import io.chunjun.ddl.ChangeKind;
 import io.chunjun.ddl.NameMapping;
+import io.chunjun.ddl.SchemaPolicy;
 import io.chunjun.restore.FollowBook;
 import io.chunjun.restore.FollowRecord;
 import io.chunjun.restore.FollowRecord.Outsider;
@@ -60,7 +61,8 @@ record Adoption(Site site) {
   boolean admits(TableName table) {
     FollowBook book = site.book();
     String target = site.targetOf(table);
-    if (site.policy().of(ChangeKind.CREATE_TABLE) == SchemaPolicy.Action.KEEP && book.job().kept().contains(target)) {
+    if (site.policy().of(ChangeKind.CREATE_TABLE) == SchemaPolicy.Action.KEEP
+        && book.job().kept().contains(target)) {
       book.put(book.job().keeping(Sets.difference(book.job().kept(), Set.of(target))));
     }
     boolean isMissing = site.targets().find(target).isEmpty() || book.job().kept().contains(target);

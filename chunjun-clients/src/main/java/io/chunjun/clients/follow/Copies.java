@@ -55,7 +55,10 @@ record Copies(Site site) {
     if (unfinished().isEmpty()) {
       return false;
     }
-    if (isDescribedAnew() || restartsTorn()) { return true; } try {
+    if (isDescribedAnew() || restartsTorn()) {
+      return true;
+    }
+    try {
       load(unfinished());
       finish();
     } catch (JobFailedException | RefusedException e) {
@@ -97,7 +100,8 @@ record Copies(Site site) {
         events.add(new TableEvent.Dropped(table.name()));
       } else if (site.book().latest(table).standing() instanceof Standing.Copying) {
         if (changes.stream().anyMatch(SchemaChange::upsetsCopy)) {
-          new Staleness(site).mark(site.book().latest(table), "it was altered during its copy", false);
+          new Staleness(site)
+              .mark(site.book().latest(table), "it was altered during its copy", false);
           restarts = true;
         }
       } else if (changes.isEmpty()) {
@@ -121,7 +125,8 @@ record Copies(Site site) {
     for (FollowedTable table : unfinished()) {
       if (site.book().latest(table).standing() instanceof Standing.Copying copy) {
         Optional<String> obstacle = obstacleToResuming(table, copy);
-        obstacle.ifPresent(cause -> new Staleness(site).mark(site.book().latest(table), cause, false));
+        obstacle.ifPresent(
+            cause -> new Staleness(site).mark(site.book().latest(table), cause, false));
         restarts |= obstacle.isPresent();
       }
     }

@@ -1,5 +1,6 @@
 package io.chunjun.clients.follow;
 
+import io.chunjun.clients.sync.DatabaseSync;
 import io.chunjun.core.catalog.Alterations;
 import io.chunjun.core.catalog.Column;
 import io.chunjun.core.catalog.Index;
@@ -35,7 +36,12 @@ record Debts(Site site) {
         .filter(table -> targets.find(table.target()).isEmpty())
         .forEach(table -> missing.computeIfAbsent(table.target(), absent -> site.model(table)));
     targets.create(List.copyOf(missing.values()));
-    for (FollowedTable table : owing) { DatabaseSync.noteWallClocks(site.model(table).model(), targets.get(table.target()), site.request().fit(), site.watcher()::note);
+    for (FollowedTable table : owing) {
+      DatabaseSync.noteWallClocks(
+          site.model(table).model(),
+          targets.get(table.target()),
+          site.request().fit(),
+          site.watcher()::note);
       for (String column : table.columns().values()) {
         if (targets.get(table.target()).column(column).isEmpty()) {
           targets.alter(

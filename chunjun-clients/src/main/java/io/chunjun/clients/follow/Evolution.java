@@ -17,6 +17,7 @@ import io.chunjun.core.log.Layout;
 import io.chunjun.core.log.TableEvent;
 import io.chunjun.core.row.RowBatch;
 import io.chunjun.core.row.ValueText;
+import io.chunjun.core.type.Kind;
 import io.chunjun.ddl.ChangeKind;
 import io.chunjun.ddl.SchemaChange;
 import io.chunjun.ddl.Widening;
@@ -29,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Alters one target as its source was altered.
@@ -266,16 +268,24 @@ final class Evolution {
 
   private void retype(SchemaChange.RetypeColumn change) {
     String name = table().columns().get(change.id());
-    boolean holdsNoValues = name == null ? site.policy().applies(ChangeKind.ADD_COLUMN) : live().column(name).map(Column::isGenerated).orElse(true);
+    boolean holdsNoValues =
+        name == null
+            ? site.policy().applies(ChangeKind.ADD_COLUMN)
+            : live().column(name).map(Column::isGenerated).orElse(true);
     if (change.from().isGenerated() && holdsNoValues) {
-recompute(change, name);
+      recompute(change, name);
       return;
-    } else if (name == null || holdsNoValues) { return; } if (site.policy().applies(ChangeKind.RETYPE_COLUMN)) {
+    } else if (name == null || holdsNoValues) {
+      return;
+    }
+    if (site.policy().applies(ChangeKind.RETYPE_COLUMN)) {
       NewTable model = site.model(table().with(next));
       Column now = live().column(name).orElseThrow();
       Column wanted = asCreated(model, name);
       // A target may guard its column's labels in a way that the column's type does not show.
-      boolean relabels = !change.from().type().labels().equals(change.to().type().labels()) || (change.keepsValues() && wanted.type().kind() == Kind.NATIVE);
+      boolean relabels =
+          !change.from().type().labels().equals(change.to().type().labels())
+              || (change.keepsValues() && wanted.type().kind() == Kind.NATIVE);
       boolean differs = relabels || !now.raw().equals(wanted.raw());
       if (differs && !change.keepsValues() && !site.isShared(table())) {
         owe(Debt.of(Owed.TYPE, change.id()));
@@ -349,7 +359,8 @@ recompute(change, name);
     } else if (change.from().nullable()) {
       owe(Debt.of(Owed.NOT_NULL, change.id()));
       // A lenient source puts a value in the place of each NULL, and logs none of them.
-      if (table().standing() instanceof Standing.Following && targets.hasNull(table().target(), name)) {
+      if (table().standing() instanceof Standing.Following
+          && targets.hasNull(table().target(), name)) {
         stale("column " + change.to().name() + " has lost its NULLs");
       }
     }

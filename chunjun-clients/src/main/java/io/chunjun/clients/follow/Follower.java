@@ -47,7 +47,14 @@ public final class Follower {
             new TableFilter(request.filter().apply(log.defaultSchema()), log.defaultSchema());
         Site site = new Site(request, log, filter, targets, book, watcher);
         open(site, new Opening(site, source.catalog()), logName);
-        log.hold().ifPresent(what -> watcher.note("Through " + what + ", the source keeps its log even while this job is down. \"chunjun reset\" drops it."));
+        log.hold()
+            .ifPresent(
+                what ->
+                    watcher.note(
+                        "Through "
+                            + what
+                            + ", the source keeps its log even while this job is down. \"chunjun"
+                            + " reset\" drops it."));
         return follow(site, watcher.fileOf("cut-over-" + job.key() + ".sql"));
       }
     }
@@ -122,7 +129,8 @@ public final class Follower {
     while (true) {
       site.watcher().checkStop();
       log.endOverlaps();
-      site.targets().knowOthers(site.book().tablesOfOthers()); new TableEvents(site).apply();
+      site.targets().knowOthers(site.book().tablesOfOthers());
+      new TableEvents(site).apply();
       if (!new Copies(site).run()) {
         log.endOverlaps();
         new Debts(site).pay();

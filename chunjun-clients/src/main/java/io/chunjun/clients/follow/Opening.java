@@ -8,6 +8,7 @@ import io.chunjun.core.catalog.Table;
 import io.chunjun.core.catalog.TableName;
 import io.chunjun.core.error.OutageException;
 import io.chunjun.core.error.RefusedException;
+import io.chunjun.core.error.Suggestions;
 import io.chunjun.core.log.Layout;
 import io.chunjun.core.log.LogStart;
 import io.chunjun.core.log.TableFilter;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Brings a job's stored state into line with its command: a new job, more tables, or a reload. */
 record Opening(Site site, Catalog source) {
@@ -59,7 +61,10 @@ record Opening(Site site, Catalog source) {
               + ", which the command leaves out.\n"
               + "Pass --resume to stop following those tables, or --name to begin a second job.");
     }
-    if (!site.filter().expressions().equals(site.book().job().filter())) { checkNamed(); } new Adoption(site).checkChosen(added());
+    if (!site.filter().expressions().equals(site.book().job().filter())) {
+      checkNamed();
+    }
+    new Adoption(site).checkChosen(added());
     reloaded();
   }
 
@@ -209,12 +214,18 @@ record Opening(Site site, Catalog source) {
   /** A pattern may be meant for tables that are yet to come. */
   private void checkNamed() {
     List<String> known =
-        Stream.concat(site.log().tables(site.filter()).stream(), site.book().tables().stream().map(FollowedTable::name))
+        Stream.concat(
+                site.log().tables(site.filter()).stream(),
+                site.book().tables().stream().map(FollowedTable::name))
             .flatMap(table -> Stream.of(table.toString(), site.qualified(table).toString()))
             .toList();
     for (String entry : site.request().named()) {
       if (!entry.contains("*") && !known.contains(entry.strip())) {
-        throw new RefusedException("--tables: the source has no table \"" + entry + "\". " + Suggestions.offer(entry, source.tableNames()));
+        throw new RefusedException(
+            "--tables: the source has no table \""
+                + entry
+                + "\". "
+                + Suggestions.offer(entry, source.tableNames()));
       }
     }
   }

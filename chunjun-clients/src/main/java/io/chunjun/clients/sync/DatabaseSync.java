@@ -39,6 +39,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -330,7 +331,8 @@ public final class DatabaseSync implements Stages {
         model.columns().stream().map(column -> column.shownIn(ZoneOffset.UTC)).toList());
   }
 
-  public static void noteWallClocks(Table model, Table table, FitPolicy fit, Consumer<String> notes) {
+  public static void noteWallClocks(
+      Table model, Table table, FitPolicy fit, Consumer<String> notes) {
     for (Column column : model.columns()) {
       table
           .column(column.name())
@@ -338,7 +340,8 @@ public final class DatabaseSync implements Stages {
               copy -> column.type().kind() == Kind.INSTANT && copy.type().kind() == Kind.TIMESTAMP)
           .ifPresent(
               copy ->
-                  notes.accept( "Instants go into "
+                  notes.accept(
+                      "Instants go into "
                           + copy.raw().name()
                           + " columns as wall-clock times in "
                           + requireNonNullElse(fit.zone(), "UTC")

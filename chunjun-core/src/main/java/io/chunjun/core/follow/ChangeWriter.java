@@ -71,7 +71,7 @@ public interface ChangeWriter extends AutoCloseable {
 
   long count(Table table);
 
- boolean hasNull(Table table, String column);
+  boolean hasNull(Table table, String column);
 
   void commit();
 

@@ -213,7 +213,11 @@ class FollowRowsTest {
 
   @Test
   void aBadRowInACopyThatCannotBeResumedEndsTheJob() {
-    TestDatabase source = Engine.POSTGRESQL.logging(Routes.keyless(Engine.POSTGRESQL, "t", "id int, v varchar(20)") + Numbers.insert(1, 3_000) + "insert into t values (0, 'last'); analyze");
+    TestDatabase source =
+        Engine.POSTGRESQL.logging(
+            Routes.keyless(Engine.POSTGRESQL, "t", "id int, v varchar(20)")
+                + Numbers.insert(1, 3_000)
+                + "insert into t values (0, 'last'); analyze");
     try (Mirror mirror = new Mirror(source, Numbers.gated(Engine.POSTGRESQL, "", 0))) {
       Object[] flags = {"--source-option", "splitSize=500", "--parallelism", 1};
       mirror.start(flags).result().failed("Table t");
@@ -225,7 +229,8 @@ class FollowRowsTest {
     }
   }
 
-  @Test void theTargetsOwnForeignKeysAreOffForTheJob() {
+  @Test
+  void theTargetsOwnForeignKeysAreOffForTheJob() {
     String tables =
         "create table parent (id int primary key); create table child (id int primary key, parent"
             + " int, foreign key (parent) references parent (id));";

@@ -82,7 +82,8 @@ class FollowSchemaTest {
       }
 
       assertThat(crashes).isGreaterThan(5);
-      mirror.agree("select id, a, b, c, d from other order by id").agree("select * from t");
+      String rows = "select id, a, b, c, d from other order by id; select * from t";
+      assertThat(mirror.target.sql(rows)).isEqualTo(mirror.source.sql(rows));
       assertThat(mirror.target.sql("select c_dropped from other order by id")).isEqualTo("7\n9\n1");
       assertThat(
               mirror.target.sql(
@@ -173,7 +174,7 @@ class FollowSchemaTest {
       mirror.start().live();
       other.sql(
           "insert into orders values (9); create table odd (id int, s date, e date, period for p(s,"
-              + " e)) with system versioning;create sequence numbers; alter table odd nowait add u"
+              + " e)) with system versioning;create sequence numbers; alter table orders nowait add u"
               + " inet6 invisible; create view v as select 1");
       mirror.change(
           "create table fresh (id int primary key, v varchar(9) unique); insert into fresh values"
@@ -251,7 +252,8 @@ class FollowSchemaTest {
 
   @Test
   void nullsThatALenientSourceReplacesAreReplaced() {
-    try (Mirror mirror = new Mirror(Engine.MARIADB, Engine.POSTGRESQL, TABLE + "insert into t (id) values (2)")) {
+    try (Mirror mirror =
+        new Mirror(Engine.MARIADB, Engine.POSTGRESQL, TABLE + "insert into t (id) values (2)")) {
       mirror.start().live().change("alter table t modify b int not null");
 
       mirror.shows("select b from t order by id", "10\n0");
@@ -259,9 +261,16 @@ class FollowSchemaTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"MARIADB, MARIADB", "MARIADB, POSTGRESQL", "POSTGRESQL, POSTGRESQL", "POSTGRESQL, MARIADB"})
+  @CsvSource({
+    "MARIADB, MARIADB",
+    "MARIADB, POSTGRESQL",
+    "POSTGRESQL, POSTGRESQL",
+    "POSTGRESQL, MARIADB"
+  })
   void aComputedColumnFollowsItsFormula(Engine from, Engine to) {
-    try (Mirror mirror = new Mirror(from, to, TABLE + "alter table t add twice int generated always as (2 * b) stored")) {
+    try (Mirror mirror =
+        new Mirror(
+            from, to, TABLE + "alter table t add twice int generated always as (2 * b) stored")) {
       String rows = "select id, twice from t order by id";
       mirror.start().live().change("insert into t (id, b) values (2, 20)");
       if (from == Engine.POSTGRESQL && to != from) {
@@ -281,8 +290,17 @@ class FollowSchemaTest {
   @Test
   void newLabelsReachATargetOfTheSameEngine() {
     try (Mirror mirror =
-        new Mirror(Engine.POSTGRESQL, Engine.POSTGRESQL, "create type mood as enum ('ok'); create table t (id int primary key, one mood); create table u (id int primary key, many mood[])")) {
-      mirror.start("--tables", "beat,t").live().change("alter type mood add value 'good'; insert into t values (1, 'good')").agree("select * from t").stop();
+        new Mirror(
+            Engine.POSTGRESQL,
+            Engine.POSTGRESQL,
+            "create type mood as enum ('ok'); create table t (id int primary key, one mood); create"
+                + " table u (id int primary key, many mood[])")) {
+      mirror
+          .start("--tables", "beat,t")
+          .live()
+          .change("alter type mood add value 'good'; insert into t values (1, 'good')")
+          .agree("select * from t")
+          .stop();
       mirror.start("--tables", "beat,u", "--resume").live().stop();
       mirror.source.sql("alter type mood add value 'bad'; insert into u values (1, '{bad,ok}')");
 
@@ -290,7 +308,8 @@ class FollowSchemaTest {
     }
   }
 
-  @Test void eachKindCanFailAndThenBeKept() {
+  @Test
+  void eachKindCanFailAndThenBeKept() {
     Map<String, String> changes = new LinkedHashMap<>();
     changes.put("add-column", "alter table t add c int");
     changes.put("rename-column", "alter table t rename column a to name");

@@ -222,11 +222,13 @@ final class JdbcChangeWriter implements ChangeWriter {
 
   @Override
   public boolean hasNull(Table table, String column) {
-    String query = "SELECT 1 FROM " + ownRows(table) + " WHERE " + syntax.quote(column) + " IS NULL";
+    String query =
+        "SELECT 1 FROM " + ownRows(table) + " WHERE " + syntax.quote(column) + " IS NULL";
     return plainly(table.name(), () -> !session.texts(syntax.oneRow(query, 0)).isEmpty());
   }
 
-  @Override public void commit() {
+  @Override
+  public void commit() {
     try {
       session.connection().commit();
       inTransaction = false;

@@ -55,7 +55,8 @@ public final class PostgresLog implements ChangeLog {
     return Optional.of("the slot " + access.slot());
   }
 
-  @Override public List<TableName> tables(TableFilter filter) {
+  @Override
+  public List<TableName> tables(TableFilter filter) {
     return run("list the tables", session -> new LogCatalog(session, access).tables())
         .keySet()
         .stream()
