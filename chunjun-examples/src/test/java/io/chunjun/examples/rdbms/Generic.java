@@ -22,7 +22,7 @@ enum Generic {
   /** Names in double quotes work on all of them. */
   TestDatabase with(String sql) {
     return switch (this) {
-      case H2_FILE -> H2.with(sql);
+      case H2_FILE -> H2File.with(sql);
       case POSTGRESQL -> Engine.POSTGRESQL.with(sql);
       case MARIADB -> Engine.MARIADB.with(sql.replace('"', '`'));
     };

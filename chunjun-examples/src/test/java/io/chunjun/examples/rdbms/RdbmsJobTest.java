@@ -99,7 +99,7 @@ class RdbmsJobTest {
             insert into p values (1, '中', 1.25, 0.001, '2024-03-10 02:30:00', 1, x'41');
             insert into c values (1, '1582-10-10', '2024-11-03 05:30:00+00:00', 0.1, '10:00:00.5')\
             """);
-    H2 h2 = H2.with("select 1");
+    H2File h2 = H2File.with("select 1");
     String jar = "driverJar=" + Generic.jar(org.h2.Driver.class);
     Cli.Result result =
         Cli.run(
@@ -124,7 +124,7 @@ class RdbmsJobTest {
 
   @Test
   void onlyRunningNeedsTheDriver() {
-    JobBuilder job = JobBuilder.from(new H2(Cli.newPath("")), "t");
+    JobBuilder job = JobBuilder.from(new H2File(Cli.newPath("")), "t");
     Cli.run("check", "--offline", job.file()).succeeded();
     job.run().refused("No JDBC driver", "drivers", "driverJar");
     job.reading("driverJar", "missing.jar").run().refused("missing.jar");

@@ -14,9 +14,11 @@ import java.util.Properties;
 import java.util.StringJoiner;
 
 /** An H2 database in a file, read and written with plain JDBC. */
-record H2(Path file) implements TestDatabase {
-  static H2 with(String sql) {
-    H2 database = new H2(Cli.newPath(""));
+public record H2File(Path file) implements TestDatabase {
+  public static final String JAR = Generic.jar(org.h2.Driver.class);
+
+  public static H2File with(String sql) {
+    H2File database = new H2File(Cli.newPath(""));
     database.sql(sql);
     return database;
   }
