@@ -56,7 +56,7 @@ class CommandsTest {
   @Test
   void connectorsListsThemAndTheirOptions() {
     assertThat(Cli.run("connectors").succeeded().out().lines().map(line -> line.split(" ")[0]))
-        .containsExactly("mysql", "postgresql", "rdbms", "sqlite", "stream");
+        .containsExactly("binlog", "mysql", "pgwal", "postgresql", "rdbms", "sqlite", "stream");
     assertThat(Cli.run("connectors", "postgresqlreader").succeeded().out())
         .contains("postgresqlwriter", "allowRowSecurity", "connection.jdbcUrl", "required");
     Cli.run("connectors", "mysq").refused("\"mysql\"");

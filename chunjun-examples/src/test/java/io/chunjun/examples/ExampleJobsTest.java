@@ -6,7 +6,7 @@ import io.chunjun.connector.kit.TestDatabase;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 
-/** Runs every job in chunjun-examples/jobs. */
+/** Runs every job in chunjun-examples/jobs, except the endless ones of the package log. */
 class ExampleJobsTest {
   private static final Path JOBS = Cli.CHECKOUT.resolve("chunjun-examples/jobs");
 
@@ -15,6 +15,8 @@ class ExampleJobsTest {
     assertThat(JOBS.toFile().list())
         .containsExactlyInAnyOrder(
             "count-generated-rows.sql",
+            "live-totals.sql",
+            "mirror-orders.json",
             "totals-by-shop.sql",
             "print-generated-rows.json",
             "reload-one-day.json",

@@ -93,7 +93,8 @@ public final class ActiveRun {
       Journal.Totals sum = Journal.Totals.ZERO;
       for (Lane lane : record.lanesOf(table)) {
         Ledger.Entry entry = entries.get(job.lane(lane));
-        LaneRecord stored = entry == null ? positions.get(table) : LaneRecord.parse(entry.text());
+        LaneRecord earlier = job.hasPosition(lane) ? positions.get(table) : null;
+        LaneRecord stored = entry == null ? earlier : LaneRecord.parse(entry.text());
         Journal.Totals own = stored == null ? Journal.Totals.ZERO : stored.totalsOf(record.id());
         sum = sum.plus(own);
         if ((stored == null || stored.position() != null)

@@ -93,8 +93,13 @@ public record JobIdentity(
     return route + "/lane/" + runKey + "/";
   }
 
+  /** Only a table's first lane outlasts its run. */
+  boolean hasPosition(Lane lane) {
+    return follows() && lane.split() == 0;
+  }
+
   String lane(Lane lane) {
-    return follows()
+    return hasPosition(lane)
         ? positions.get(lane.table())
         : lanesOf(key) + lane.table() + "/" + lane.split();
   }

@@ -51,6 +51,14 @@ public final class RunOpener {
     /** Called before a new run is stored, for what must be in the ledger by then. */
     void beforeStoring();
 
+    /**
+     * Called last before a new run is stored, with its first table's position. It gives the final
+     * plans.
+     */
+    default List<SplitPlan> subscribe(List<SplitPlan> plans, Optional<String> position) {
+      return plans;
+    }
+
     /** Called once, when nothing can be refused any more. */
     void startChanging();
   }
@@ -151,7 +159,7 @@ public final class RunOpener {
         isOwn
             ? List.of()
             : new OtherRoutes(book, sink, sourceLabels, wanted).check(intent, this::isLive);
-    List<SplitPlan> plans = launcher.planNewRun();
+    List<SplitPlan> planned = launcher.planNewRun();
     RunBook before = new RunBook(job, sink.state().flatMap(TargetState::ledger), state);
     Optional<String> obstacle = sink.state().flatMap(book::settleIn);
     obstacle.ifPresent(launcher::checkWithoutLedger);
@@ -178,6 +186,9 @@ public final class RunOpener {
     if (rewritesRows(intent)) {
       book.markOvertaken();
     }
+    List<SplitPlan> plans =
+        launcher.subscribe(
+            planned, Optional.ofNullable(positions.byTable().get(0)).map(LaneRecord::position));
     List<RunRecord.OfTable> tables =
         IntStream.range(0, plans.size())
             .mapToObj(

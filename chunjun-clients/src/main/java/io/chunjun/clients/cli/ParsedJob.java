@@ -91,7 +91,9 @@ final class ParsedJob {
     if (following().isPresent()) {
       following().get().connected(Follower::check);
     } else if (script == null) {
-      open().close();
+      try (OpenJob job = open()) {
+        job.checkSubscriptions(run);
+      }
     } else {
       sql(properties, 1).check(script, SqlJobs.Depth.CONNECTING);
     }

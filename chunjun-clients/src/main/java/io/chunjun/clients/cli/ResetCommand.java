@@ -16,6 +16,7 @@ import io.chunjun.restore.JobIdentity;
 import io.chunjun.restore.LocalRun;
 import io.chunjun.restore.RunBook;
 import io.chunjun.restore.RunRecord;
+import io.chunjun.restore.Subscriptions;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -60,7 +61,8 @@ final class ResetCommand implements Subcommand {
 
   private int resetJob(Installation installation, Path file) {
     Host host = installation.host();
-    ParsedJob parsed = ParsedJob.read(file, flags, installation, Run.silent(host));
+    Run run = Run.silent(host);
+    ParsedJob parsed = ParsedJob.read(file, flags, installation, run);
     if (parsed.following().isPresent()) {
       return parsed
           .following()
@@ -74,7 +76,13 @@ final class ResetCommand implements Subcommand {
       if (!job.tryLock()) {
         throw new RefusedException("This job is running. Stop it first.");
       }
-      int entries = forget(book, installation);
+      Subscriptions subscriptions = new Subscriptions(book, job.work().subscriptions());
+      Set<String> names = subscriptions.names();
+      int notes = run.outcome().notes().size();
+      int entries = forget(book, installation) + subscriptions.end(names);
+      run.outcome().notes().stream()
+          .skip(notes)
+          .forEach(note -> host.terminal().tell("note: " + note));
       parsed
           .properties()
           .checkpointFolder()

@@ -1,6 +1,7 @@
 package io.chunjun.clients.cluster;
 
 import io.chunjun.core.flink.Count;
+import io.chunjun.core.flink.TableCounters;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -60,6 +61,9 @@ final class EmbeddedCluster extends MiniCluster {
         if (name.equals("endLocation") && metric instanceof Gauge<?> gauge) {
           Optional.ofNullable(tallies.get(group.getAllVariables().get("<job_id>")))
               .ifPresent(tally -> tally.watchPosition(() -> String.valueOf(gauge.getValue())));
+        } else if (name.equals(TableCounters.WARNINGS) && metric instanceof Gauge<?> gauge) {
+          Optional.ofNullable(tallies.get(group.getAllVariables().get("<job_id>")))
+              .ifPresent(tally -> tally.watchWarnings(() -> String.valueOf(gauge.getValue())));
         }
         for (Count count : Count.values()) {
           String table =

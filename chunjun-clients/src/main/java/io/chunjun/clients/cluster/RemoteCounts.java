@@ -3,11 +3,14 @@ package io.chunjun.clients.cluster;
 import com.google.common.base.Splitter;
 import io.chunjun.core.error.JobFailedException;
 import io.chunjun.core.flink.Count;
+import io.chunjun.core.flink.TableCounters;
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.flink.api.common.accumulators.AccumulatorHelper;
 import org.apache.flink.runtime.jobmaster.JobResult;
@@ -18,6 +21,7 @@ final class RemoteCounts {
 
   private final Tally tally;
   private final Map<String, AtomicLong> values = new HashMap<>();
+  private final Set<String> warnings = new HashSet<>();
 
   private long askedAtNanos = System.nanoTime();
 
@@ -51,7 +55,9 @@ final class RemoteCounts {
     accumulators.forEach(
         (name, value) -> {
           List<String> parts = Splitter.on(' ').splitToList(name);
-          if (parts.size() == 3
+          if (parts.get(0).equals(TableCounters.WARNINGS) && warnings.add(name)) {
+            tally.watchWarnings(() -> name.substring(TableCounters.WARNINGS.length() + 1));
+          } else if (parts.size() == 3
               && parts.get(0).equals(Count.TABLE_GROUP)
               && value instanceof Long number) {
             values

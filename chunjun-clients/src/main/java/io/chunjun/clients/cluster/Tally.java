@@ -18,6 +18,7 @@ public final class Tally {
   private final Map<Key, List<LongSupplier>> counters = new ConcurrentHashMap<>();
 
   private final List<Supplier<String>> positions = new CopyOnWriteArrayList<>();
+  private final List<Supplier<String>> warnings = new CopyOnWriteArrayList<>();
   private @Nullable Tally scans;
 
   /** The number under which one of a SQL job's scans is counted, apart from the job's targets. */
@@ -46,6 +47,15 @@ public final class Tally {
 
   public void watchPosition(Supplier<String> position) {
     positions.add(position);
+  }
+
+  /** Adds a task's latest warnings, one in a line. */
+  public void watchWarnings(Supplier<String> lines) {
+    warnings.add(lines);
+  }
+
+  public List<String> warnings() {
+    return warnings.stream().flatMap(lines -> lines.get().lines()).distinct().toList();
   }
 
   /** Where each reader's cursor stands; empty if the job has none. */

@@ -1,5 +1,7 @@
 package io.chunjun.clients.job;
 
+import io.chunjun.core.logrows.LogOptions;
+
 import io.chunjun.core.connector.Connector;
 import io.chunjun.core.connector.RateLimit;
 import io.chunjun.core.connector.WholeDatabase;
@@ -43,7 +45,7 @@ public record Job(
 
   /** All that chooses or changes its rows, without secrets. */
   public String canonical() {
-    return reader.options.canonical()
+    return reader.options.canonicalWithout(LogOptions.POLICIES)
         + writer.options.canonical()
         + zone
         + (transform == null ? "" : transform);

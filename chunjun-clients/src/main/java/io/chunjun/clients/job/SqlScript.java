@@ -1,5 +1,7 @@
 package io.chunjun.clients.job;
 
+import io.chunjun.core.logrows.LogOptions;
+
 import static java.util.stream.Collectors.joining;
 
 import io.chunjun.clients.job.SqlLexer.Kind;
@@ -20,7 +22,7 @@ import java.util.stream.IntStream;
  * A SQL job's file, cut into statements. SET and ADD JAR hold for the whole job, wherever they
  * stand.
  *
- * @param canonical the statements without layout, comments and secrets
+ * @param canonical the statements without layout, comments, secrets and the policies of logs
  */
 public record SqlScript(
     String file,
@@ -75,7 +77,7 @@ public record SqlScript(
     if (words.isEmpty() || (words.size() == 1 && words.get(0).is("end"))) {
       return "";
     }
-    String canonical = hideSecrets(words);
+    String canonical = hideSecrets(withoutPolicies(words));
     if (words.get(0).is("set")) {
       set(tokens);
     } else if (words.size() > 2 && words.get(0).is("add")) {
@@ -148,6 +150,19 @@ public record SqlScript(
       }
     }
     return tokens;
+  }
+
+  /** Takes out each {@code 'key' = 'value'} of a log's policies, with one of its commas. */
+  private static List<Token> withoutPolicies(List<Token> words) {
+    Set<String> keys = SqlSettings.names(LogOptions.POLICIES).keySet();
+    List<Token> kept = new ArrayList<>(words);
+    for (int i = kept.size() - 4; i > 0; i--) {
+      if (i + 3 < kept.size() && kept.get(i).kind() == Kind.TEXT && keys.contains(kept.get(i).value()) && kept.get(i + 1).is("=")) {
+        int from = kept.get(i - 1).is(",") ? i - 1 : i;
+        kept.subList(from, from + 4).clear();
+      }
+    }
+    return kept;
   }
 
   /**

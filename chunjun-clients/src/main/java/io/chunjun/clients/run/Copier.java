@@ -7,6 +7,7 @@ import io.chunjun.core.connector.Journal;
 import io.chunjun.core.connector.Ledger;
 import io.chunjun.core.connector.SourceTable;
 import io.chunjun.core.connector.SplitPlan;
+import io.chunjun.core.connector.Subscription;
 import io.chunjun.core.error.JobFailedException;
 import io.chunjun.core.error.OutageException;
 import io.chunjun.core.error.RefusedException;
@@ -19,6 +20,7 @@ import io.chunjun.restore.LocalRun;
 import io.chunjun.restore.RunBook;
 import io.chunjun.restore.RunOpener;
 import io.chunjun.restore.RunStatus;
+import io.chunjun.restore.Subscriptions;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -135,9 +137,15 @@ public final class Copier {
       active.runScriptsAfter();
       finish(work, active, stages, opening.attempt.checkpoints());
     } catch (RuntimeException e) {
-      if (ephemeral) {
+      abandoned |=
+          !OutageException.isBehind(e)
+              && work.subscriptions().stream().anyMatch(Subscription::isTemporary);
+      if (ephemeral || abandoned) {
         active.close();
         Optional.ofNullable(opening.attempt.checkpoints()).ifPresent(Checkpoints::clear);
+      }
+      if (abandoned && !work.subscriptions().isEmpty()) {
+        new Subscriptions(active.book(), work.subscriptions()).abandon();
       }
       throw e;
     }
@@ -271,6 +279,7 @@ public final class Copier {
     @Override
     public List<SplitPlan> planNewRun() {
       stages.checkNewRun();
+      new Subscriptions(attempt.book(), work.subscriptions()).check();
       return work.planNewRun(attempt);
     }
 
@@ -300,6 +309,11 @@ public final class Copier {
     @Override
     public void beforeStoring() {
       work.beforeStoring();
+    }
+
+    @Override
+    public List<SplitPlan> subscribe(List<SplitPlan> plans, Optional<String> position) {
+      return work.subscriptions().isEmpty() ? plans : work.subscribe(attempt, plans, position);
     }
 
     @Override

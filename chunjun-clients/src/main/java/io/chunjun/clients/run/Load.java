@@ -16,6 +16,7 @@ import io.chunjun.restore.Checkpoints;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -35,6 +36,7 @@ final class Load {
   private final Consumer<String> report;
   private final DirtyOutput output;
   private long reportedAtNanos = System.nanoTime();
+  private Set<String> warned = Set.of();
 
   /** {@code report} takes the position, every few seconds. */
   Load(Run run, Host host, Work.Attempt attempt, ActiveRun active, Consumer<String> report) {
@@ -75,6 +77,8 @@ final class Load {
           output.export(tally.total(Count.DIRTY));
         }
         throw e;
+      } finally {
+        warn(tally);
       }
       checkEnded(work, targets, checkpointed != null);
     }
@@ -88,6 +92,7 @@ final class Load {
 
   /** Returns whether to go on. */
   private boolean tick(Progress progress, Tally tally, boolean printsRows, boolean endless) {
+    warn(tally);
     progress.showOn(host.terminal(), !printsRows);
     if (System.nanoTime() - reportedAtNanos > NANOS_BETWEEN_REPORTS) {
       reportNow(tally);
@@ -96,6 +101,14 @@ final class Load {
       }
     }
     return !host.lifecycle().isStopRequested();
+  }
+
+  private void warn(Tally tally) {
+    List<String> latest = tally.warnings();
+    latest.stream()
+        .filter(warning -> !warned.contains(warning))
+        .forEach(warning -> host.terminal().tell("warning: " + warning));
+    warned = Set.copyOf(latest);
   }
 
   private void reportNow(Tally tally) {

@@ -16,6 +16,7 @@ import io.chunjun.restore.DirtyRow;
 import io.chunjun.restore.JobIdentity;
 import io.chunjun.restore.RunBook;
 import io.chunjun.restore.StoredRows;
+import io.chunjun.restore.Subscriptions;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -41,6 +42,7 @@ public record OpenJob(Work work, Runnable closer) implements AutoCloseable {
           }
         };
     try {
+      source.writtenTo(sink);
       SinkSide.Plan plan = sink.plan(source.tables());
       // Runs whose output is their own have nothing to do with each other.
       JobIdentity identity =
@@ -64,6 +66,16 @@ public record OpenJob(Work work, Runnable closer) implements AutoCloseable {
 
   public RunBook book(Host host) {
     return new RunBook(work.identity(), ledger(), host.state());
+  }
+
+  /** Refuses what a log could not give a new run, if the job needs one. It changes nothing. */
+  public void checkSubscriptions(Run run) {
+    if (!work.subscriptions().isEmpty()) {
+      RunBook book = book(run.host());
+      if (!book.runKeys().contains(work.identity().key())) {
+        new Subscriptions(book, work.subscriptions()).check();
+      }
+    }
   }
 
   /** Whether no other machine is running this job. */

@@ -66,7 +66,12 @@ final class Progress {
     long read = tally.total(Count.READ);
     Duration time = elapsed();
     String line = Figures.count(read, "row") + ", " + Figures.rate(read - readBefore, time);
-    long caughtUp = tally.total(Count.CAUGHT_UP);
+    long caughtUp =
+        IntStream.range(0, Math.max(1, tables.size()))
+            .mapToLong(table -> tally.of(table, Count.CAUGHT_UP))
+            .filter(millis -> millis > 0)
+            .min()
+            .orElse(0);
     if (caughtUp > 0) {
       long lag = Math.max(0, System.currentTimeMillis() - caughtUp);
       return String.format(Locale.ROOT, "%s, lag %.1f s", line, lag / 1000.0);

@@ -174,6 +174,10 @@ public final class Run {
         Outcome.Counts.of(tally::total), time, tables, List.copyOf(notes), List.copyOf(omissions));
   }
 
+  Host host() {
+    return host;
+  }
+
   /** Starts counting anew, from what the run has committed for each table. */
   Tally count(List<SourceTable> tables, List<String> targetLabels, List<Journal.Totals> committed) {
     Tally fresh = new Tally();

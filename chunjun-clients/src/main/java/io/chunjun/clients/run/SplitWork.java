@@ -10,13 +10,19 @@ import io.chunjun.core.connector.SinkSide;
 import io.chunjun.core.connector.SourceSide;
 import io.chunjun.core.connector.SourceTable;
 import io.chunjun.core.connector.SplitPlan;
+import io.chunjun.core.connector.Subscription;
 import io.chunjun.core.connector.TargetTable;
 import io.chunjun.core.error.RefusedException;
+import io.chunjun.core.flink.SplitSource;
+import io.chunjun.core.row.Event;
+import io.chunjun.core.sql.Launch;
 import io.chunjun.restore.ActiveRun;
 import io.chunjun.restore.JobIdentity;
 import io.chunjun.restore.StoredRows;
+import io.chunjun.restore.Subscriptions;
 import java.util.List;
 import java.util.Optional;
+import org.apache.flink.api.connector.source.Source;
 
 /** A source's splits, each of which goes whole into a sink. */
 public final class SplitWork implements Work {
@@ -24,6 +30,7 @@ public final class SplitWork implements Work {
   private final SourceSide source;
   private final SinkSide sink;
   private final SinkSide.Plan first;
+  private boolean subscribed;
 
   public SplitWork(JobIdentity identity, SourceSide source, SinkSide sink, SinkSide.Plan first) {
     this.identity = identity;
@@ -80,6 +87,18 @@ public final class SplitWork implements Work {
   }
 
   @Override
+  public List<Subscription> subscriptions() {
+    return source.subscription().stream().toList();
+  }
+
+  @Override
+  public List<SplitPlan> subscribe(
+      Attempt attempt, List<SplitPlan> plans, Optional<String> position) {
+    Subscriptions subscriptions = new Subscriptions(attempt.book(), subscriptions());
+    return position.map(subscriptions::takeOver).orElseGet(() -> begin(attempt));
+  }
+
+  @Override
   public Optional<Loading> load(
       Attempt attempt, ActiveRun active, ActiveRun.Remainder left, Tally tally) {
     if (left.lanes().isEmpty()) {
@@ -88,14 +107,25 @@ public final class SplitWork implements Work {
     RunOptions options = attempt.options();
     // Scripts can change the tables, and recovery the write mode.
     SinkSide.Plan plan = sink.plan(source.tables());
+    // A job that can keep no position must not go back to one that its source has let go.
+    boolean beginsAgain =
+        !subscriptions().isEmpty() && !subscribed && !options.reaches(active.book());
+    List<ReadTask.Assignment> lanes =
+        beginsAgain
+            ? Launch.everything(source, begin(attempt), options.rate()).lanes()
+            : left.lanes();
     ReadTask task =
-        new ReadTask(active.id(), orders(plan), left.lanes(), options.rate(), source.isEndless());
-    int wished = Math.min(parallelism(options), left.lanes().size());
-    int parallelism = source.isEndless() ? wished : options.fitted(wished, attempt.notes());
+        new ReadTask(active.id(), orders(plan), lanes, options.rate(), source.isEndless());
+    Source<Event, ?, ?> events = source.source(task);
+    if (attempt.checkpoints() == null && events instanceof SplitSource splits) {
+      events = splits.withoutCheckpoints();
+    }
+    int wished = Math.min(parallelism(options), lanes.size());
+    int parallelism = needsReaderForEachTable() ? wished : options.fitted(wished, attempt.notes());
     Journal journal = options.reaches(active.book()) ? left.journal() : Journal.NONE;
     return Optional.of(
         new Loading(
-            Submission.Pipeline.chain(source.source(task), plan.sink().apply(journal), parallelism),
+            Submission.Pipeline.chain(events, plan.sink().apply(journal), parallelism),
             active.id(),
             source.tables(),
             tally));
@@ -117,7 +147,21 @@ public final class SplitWork implements Work {
               + most
               + ". Split it into several jobs.");
     }
-    return source.isEndless() ? tables : Math.min(options.parallelism(), most);
+    return needsReaderForEachTable() ? tables : Math.min(options.parallelism(), most);
+  }
+
+  private boolean needsReaderForEachTable() {
+    return source.isEndless() && subscriptions().isEmpty();
+  }
+
+  private List<SplitPlan> begin(Attempt attempt) {
+    subscribed = true;
+    return new Subscriptions(attempt.book(), subscriptions())
+        .begin(
+            (i, name) ->
+                subscriptions()
+                    .get(i)
+                    .begin(name, parallelism(attempt.options()), orders(first).get(i)));
   }
 
   private static List<ReadOrder> orders(SinkSide.Plan plan) {

@@ -6,6 +6,7 @@ import io.chunjun.core.connector.Journal;
 import io.chunjun.core.connector.SinkSide;
 import io.chunjun.core.connector.SourceTable;
 import io.chunjun.core.connector.SplitPlan;
+import io.chunjun.core.connector.Subscription;
 import io.chunjun.core.connector.TargetTable;
 import io.chunjun.restore.ActiveRun;
 import io.chunjun.restore.Checkpointed;
@@ -51,6 +52,19 @@ public interface Work {
 
   /** Called when a new run can no longer be refused, before it is stored. */
   default void beforeStoring() {}
+
+  /** The reads that must begin in their sources' systems. */
+  default List<Subscription> subscriptions() {
+    return List.of();
+  }
+
+  /**
+   * Begins those for a new run, unless it has a position to go on from. Returns its final plans.
+   */
+  default List<SplitPlan> subscribe(
+      Attempt attempt, List<SplitPlan> plans, Optional<String> position) {
+    return plans;
+  }
 
   /** Called once the run is open, before its scripts. */
   default void opened(Attempt attempt, ActiveRun active) {}

@@ -9,7 +9,9 @@ import io.chunjun.clients.run.OpenJob;
 import io.chunjun.clients.run.Run;
 import io.chunjun.clients.run.Work;
 import io.chunjun.core.catalog.Column;
+import io.chunjun.core.connector.Connector;
 import io.chunjun.core.connector.JobContext;
+import io.chunjun.core.connector.Selection;
 import io.chunjun.core.connector.SinkSide;
 import io.chunjun.core.connector.SourceSide;
 import io.chunjun.core.error.RefusedException;
@@ -26,11 +28,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.configuration.NettyShuffleEnvironmentOptions;
 import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.table.api.DataTypes;
+import org.apache.flink.table.connector.ChangelogMode;
+import org.apache.flink.types.RowKind;
 
 /**
  * Opens the jobs that go through Flink's SQL planner: SQL files, and JSON jobs with a transformSql.
@@ -114,7 +119,10 @@ public final class SqlJobs {
         };
     try {
       if (depth == Depth.CONNECTING) {
-        new RuntimeMode(flink -> open(script, flink, stop), () -> true).open(settings).close();
+        try (OpenJob job =
+            new RuntimeMode(flink -> open(script, flink, stop), () -> true).open(settings)) {
+          job.checkSubscriptions(run);
+        }
       } else {
         SqlLaunch launch = new SqlLaunch(run, connectors, null);
         try (FlinkSql sql = planner(launch, settings)) {
@@ -144,13 +152,18 @@ public final class SqlJobs {
   private OpenJob open(Job job, Job.Transform transform, Map<String, String> flink) {
     SqlLaunch launch = new SqlLaunch(run, connectors, job.zone());
     JobContext context = launch.context(job.readers());
-    Supplier<SourceSide> reader =
-        () -> job.reader().connector().openSource(job.reader().options(), context);
-    Supplier<SinkSide> writer =
-        () -> job.writer().connector().openSink(job.writer().options(), context);
+    Connector connector = job.reader().connector();
+    Options reading = job.reader().options();
+    Function<Selection, SourceSide> reader =
+        selection ->
+            connector.logRequest(reading).isPresent()
+                ? connector.openScan(reading, selection, context)
+                : connector.openSource(reading, context);
+    ChangelogMode changes = connector.scanChanges(reading, List.of());
+    Supplier<SinkSide> writer = () -> writer(job, context, changes);
     List<Column> columns;
     boolean endless;
-    try (SourceSide source = reader.get()) {
+    try (SourceSide source = reader.apply(Selection.ALL)) {
       columns = source.tables().get(0).columns();
       endless = source.isEndless();
     }
@@ -160,7 +173,9 @@ public final class SqlJobs {
         new TableFactories.Own(
             table ->
                 new ScanTable(
-                    DeclaredTable.of(table, allowed, launch), (selection, unused) -> reader.get()),
+                    DeclaredTable.of(table, allowed, launch),
+                    changes,
+                    (selection, unused) -> reader.apply(selection)),
             table ->
                 new SinkTable(
                     DeclaredTable.of(table, allowed, launch),
@@ -187,6 +202,19 @@ public final class SqlJobs {
                   sql.insert(transform.query(), transform.sink(), WRITER);
                   return new SqlWork(sql, launch, flink, job.canonical());
                 }));
+  }
+
+  private static SinkSide writer(Job job, JobContext context, ChangelogMode changes) {
+    SinkSide sink = job.writer().connector().openSink(job.writer().options(), context);
+    try {
+      if (!changes.containsOnly(RowKind.INSERT)) {
+        sink.applyChanges();
+      }
+      return sink;
+    } catch (RuntimeException e) {
+      sink.close();
+      throw e;
+    }
   }
 
   private static OpenJob opened(FlinkSql sql, SqlLaunch launch, Supplier<Work> planning) {

@@ -11,6 +11,7 @@ import io.chunjun.core.connector.ReadTask;
 import io.chunjun.core.connector.SinkSide;
 import io.chunjun.core.connector.SourceSide;
 import io.chunjun.core.connector.SourceTable;
+import io.chunjun.core.connector.Subscription;
 import io.chunjun.core.flink.BatchSink;
 import io.chunjun.core.option.Options;
 import io.chunjun.core.plugin.Connectors;
@@ -19,6 +20,7 @@ import io.chunjun.restore.ActiveRun;
 import io.chunjun.restore.RunBook;
 import io.chunjun.restore.ScanPositions;
 import io.chunjun.restore.StoredRows;
+import io.chunjun.restore.Subscriptions;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -41,9 +43,11 @@ final class SqlLaunch implements Launch {
   private final @Nullable ZoneId zone;
   private final SqlSinks sinks = new SqlSinks();
   private final List<Read> reads = new ArrayList<>();
+  private final List<Subscribed> subscribed = new ArrayList<>();
   private final Set<Integer> retracted = new HashSet<>();
   private @Nullable Binding binding;
   private int scansBound;
+  private int subscriptionsBound;
   private int sinksBound;
 
   /**
@@ -59,6 +63,9 @@ final class SqlLaunch implements Launch {
       long estimatedRows,
       String cursor,
       Runnable prepare) {}
+
+  /** A scan that must begin in its source's system. */
+  record Subscribed(Subscription subscription, int parallelism) {}
 
   /** The run that the job is bound to. */
   record Binding(
@@ -76,6 +83,14 @@ final class SqlLaunch implements Launch {
 
   List<Read> reads() {
     return reads;
+  }
+
+  List<Subscribed> subscribed() {
+    return subscribed;
+  }
+
+  List<Subscription> subscriptions() {
+    return subscribed.stream().map(Subscribed::subscription).toList();
   }
 
   /**
@@ -141,6 +156,7 @@ final class SqlLaunch implements Launch {
                   .map(following -> following.cursor() + " " + following.selection())
                   .orElse(""),
               source::prepare));
+      source.subscription().ifPresent(found -> subscribed.add(new Subscribed(found, parallelism)));
       return new Scan(
           new ReadTask(
               "",
@@ -153,7 +169,16 @@ final class SqlLaunch implements Launch {
     }
     int scan = scansBound++;
     List<String> keys = cursorKeys(scan);
-    ReadTask all = Launch.everything(source, parallelism, bound.options.rate());
+    ReadTask all =
+        source.subscription().isPresent()
+            ? Launch.everything(
+                source,
+                List.of(
+                    new Subscriptions(bound.active.book(), subscriptions())
+                        .plans()
+                        .get(subscriptionsBound++)),
+                bound.options.rate())
+            : Launch.everything(source, parallelism, bound.options.rate());
     List<ReadTask.Assignment> lanes =
         all.lanes().stream()
             .map(

@@ -7,9 +7,11 @@ import io.chunjun.clients.planner.FlinkSql;
 import io.chunjun.clients.planner.Operators;
 import io.chunjun.clients.run.Work;
 import io.chunjun.core.connector.Journal;
+import io.chunjun.core.connector.ReadOrder;
 import io.chunjun.core.connector.SinkSide;
 import io.chunjun.core.connector.SourceTable;
 import io.chunjun.core.connector.SplitPlan;
+import io.chunjun.core.connector.Subscription;
 import io.chunjun.core.connector.TargetTable;
 import io.chunjun.core.error.RefusedException;
 import io.chunjun.restore.ActiveRun;
@@ -19,6 +21,7 @@ import io.chunjun.restore.Intent;
 import io.chunjun.restore.JobIdentity;
 import io.chunjun.restore.ScanPositions;
 import io.chunjun.restore.StoredRows;
+import io.chunjun.restore.Subscriptions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -154,7 +157,10 @@ final class SqlWork implements Work {
     return new Checkpointed(
         endless || keepsPosition(),
         isBatch(),
-        launch.retracted(),
+        // Starting over would not bring back what a log has passed.
+        subscriptions().isEmpty()
+            ? launch.retracted()
+            : sinks.kept().boxed().collect(Collectors.toSet()),
         run ->
             attempt.options().savepoint() != null
                 || (checkpoints != null && checkpoints.latestOf(folderOf(run)).isPresent()));
@@ -188,6 +194,27 @@ final class SqlWork implements Work {
         .values()
         .forEach(Runnable::run);
     return Collections.nCopies(tables().size(), SplitPlan.WHOLE);
+  }
+
+  @Override
+  public List<Subscription> subscriptions() {
+    return launch.subscriptions();
+  }
+
+  /** Checkpoints of a run that kept no ledger would lead back to an earlier beginning. */
+  @Override
+  public List<SplitPlan> subscribe(
+      Attempt attempt, List<SplitPlan> plans, Optional<String> position) {
+    Optional.ofNullable(attempt.checkpoints())
+        .filter(found -> attempt.options().savepoint() == null)
+        .ifPresent(Checkpoints::clear);
+    new Subscriptions(attempt.book(), subscriptions())
+        .begin(
+            (i, name) ->
+                subscriptions()
+                    .get(i)
+                    .begin(name, launch.subscribed().get(i).parallelism(), ReadOrder.ANY));
+    return plans;
   }
 
   @Override

@@ -24,6 +24,9 @@ public interface Catalog {
 
   Optional<Table> describe(String name);
 
+  /** The same for a table of any schema. */
+  Optional<Table> describe(TableName name);
+
   /**
    * Views, triggers, routines and the like, each as a phrase such as "view sales". One that belongs
    * to a table ends in "on" and the table's name.

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.flink.table.connector.ChangelogMode;
 
 /**
  * One system's source and sink pair, with its types and options. A connector's jar names its
@@ -51,6 +52,11 @@ public interface Connector {
   /** As {@link #openSource}, for a SQL query that needs only a part. */
   default SourceSide openScan(Options options, Selection selection, JobContext context) {
     return openSource(options, context);
+  }
+
+  /** The kinds of row that {@link #openScan} gives for a table with this primary key. */
+  default ChangelogMode scanChanges(Options options, List<String> key) {
+    return ChangelogMode.insertOnly();
   }
 
   /** The reader options that a SQL table's DDL stands for, as a job file would have them. */

@@ -1,5 +1,7 @@
 package io.chunjun.core.connector;
 
+import io.chunjun.core.catalog.Column;
+import io.chunjun.core.error.RefusedException;
 import io.chunjun.core.row.Event;
 import java.util.List;
 import java.util.Optional;
@@ -10,6 +12,22 @@ import org.apache.flink.api.connector.sink2.Sink;
 public interface SinkSide extends AutoCloseable {
   /** Gives each source table its target, or refuses. It changes nothing, and comes first. */
   Plan plan(List<SourceTable> sources);
+
+  /**
+   * For a source that fits its rows to the sink: the columns of its one target. If there are none,
+   * it takes a source table without columns, whose batches each have their own.
+   */
+  default List<Column> columns() {
+    throw new RefusedException("This writer cannot take the rows of a log.");
+  }
+
+  /**
+   * Makes the next plans apply updates and deletes, or refuses. Returns the columns by which they
+   * find a row; none if they take every change as it is.
+   */
+  default List<String> applyChanges() {
+    throw new RefusedException("This writer cannot apply updates and deletes.");
+  }
 
   /** What runs once before the first row. The tables are planned again after it. */
   default List<Script> before() {

@@ -17,6 +17,19 @@ public interface SourceSide extends AutoCloseable {
     return Optional.empty();
   }
 
+  /**
+   * For a read that must begin in its source's system, the means to do so. It replaces {@link
+   * #plan}.
+   */
+  default Optional<Subscription> subscription() {
+    return Optional.empty();
+  }
+
+  /**
+   * Lets a source fit its rows to the sink that gets them as they are. It comes before all else.
+   */
+  default void writtenTo(SinkSide sink) {}
+
   /** Whether the read never ends. Every lane then needs a reader of its own. */
   default boolean isEndless() {
     return false;

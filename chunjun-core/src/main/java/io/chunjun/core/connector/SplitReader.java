@@ -1,13 +1,18 @@
 package io.chunjun.core.connector;
 
+import io.chunjun.core.catalog.Column;
 import io.chunjun.core.row.Event;
 import io.chunjun.core.row.RowBatch;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
 /** Reads one split after another. It fails by throwing; it never ends a split early. */
 public interface SplitReader extends AutoCloseable {
+  /** Rows that have the same columns. Equal lists of columns should be the same object. */
+  record Part(List<Column> columns, RowBatch rows) {}
+
   /** Starts a split, with the tokens of the {@link ReaderFactory.SharedView}. */
   void open(ReadTask.Assignment split, Map<String, String> view);
 
@@ -18,6 +23,19 @@ public interface SplitReader extends AutoCloseable {
 
   /** Adds rows until the batch is full or should go out. Returns false once the split has ended. */
   boolean fill(RowBatch batch);
+
+  /** Asked after each fill: its rows, if their columns can differ from those of the batch. */
+  default List<Part> takeParts() {
+    return List.of();
+  }
+
+  /** Asked after each fill: what the user should know of it. */
+  default List<String> takeWarnings() {
+    return List.of();
+  }
+
+  /** Says that no restart will begin before this commit point. Any thread may call it. */
+  default void acknowledge(Event.Position position) {}
 
   /**
    * Asked after each fill: a position if the rows so far should be committed, to go on from there

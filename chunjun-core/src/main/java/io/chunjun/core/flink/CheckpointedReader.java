@@ -45,7 +45,7 @@ final class CheckpointedReader extends LaneReader {
   }
 
   @Override
-  public List<LaneSplit> snapshotState(long checkpoint) {
+  List<LaneSplit> splitsToKeep() {
     return List.copyOf(unfinished.values());
   }
 

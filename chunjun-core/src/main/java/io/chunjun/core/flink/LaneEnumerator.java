@@ -22,22 +22,37 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Invariant: a split starts only when every split of a lower stage is committed. A reader asks
  * for more after it has emitted its split's end, and the sink chained to it commits on that event.
+ * Where no sink is chained, a checkpoint that was begun while every reader was idle must have
+ * completed.
  */
 final class LaneEnumerator implements SplitEnumerator<LaneSplit, Json> {
+  private static final long NEVER = Long.MAX_VALUE;
+
+  /** What shows that the rows of a stage have arrived. */
+  enum Handover {
+    AT_COMMIT,
+    AT_CHECKPOINT
+  }
+
   private final SplitEnumeratorContext<LaneSplit> context;
+  private final Handover handover;
   private final Supplier<ReaderFactory.SharedView> viewOpener;
   private final Function<Collection<LaneSplit>, Json> state;
   private final Deque<LaneSplit> pending;
   private final Map<Integer, LaneSplit> running = new HashMap<>();
   private final Deque<Integer> idle = new ArrayDeque<>();
   private ReaderFactory.SharedView view = Map::of;
+  private long idleSinceCheckpoint = NEVER;
+  private boolean settled;
 
   LaneEnumerator(
       SplitEnumeratorContext<LaneSplit> context,
       Function<Collection<LaneSplit>, Json> state,
       List<LaneSplit> splits,
-      Supplier<ReaderFactory.SharedView> viewOpener) {
+      Supplier<ReaderFactory.SharedView> viewOpener,
+      Handover handover) {
     this.context = context;
+    this.handover = handover;
     this.state = state;
     this.pending = new ArrayDeque<>(splits);
     this.viewOpener = viewOpener;
@@ -52,6 +67,18 @@ final class LaneEnumerator implements SplitEnumerator<LaneSplit, Json> {
   public void handleSplitRequest(int reader, @Nullable String host) {
     running.remove(reader);
     idle.add(reader);
+    handOut();
+  }
+
+  @Override
+  public void notifyCheckpointComplete(long checkpoint) {
+    if (checkpoint >= idleSinceCheckpoint && !settled) {
+      settled = true;
+      handOut();
+    }
+  }
+
+  private void handOut() {
     List<Integer> starting = new ArrayList<>();
     while (!idle.isEmpty() && (pending.isEmpty() || mayStart(pending.getFirst()))) {
       int next = idle.removeFirst();
@@ -75,6 +102,8 @@ final class LaneEnumerator implements SplitEnumerator<LaneSplit, Json> {
   public void addSplitsBack(List<LaneSplit> splits, int reader) {
     running.remove(reader);
     idle.remove(reader);
+    idleSinceCheckpoint = NEVER;
+    settled = false;
     for (int i = splits.size() - 1; i >= 0; i--) {
       pending.addFirst(splits.get(i));
     }
@@ -85,6 +114,9 @@ final class LaneEnumerator implements SplitEnumerator<LaneSplit, Json> {
 
   @Override
   public Json snapshotState(long checkpoint) {
+    if (idle.size() == context.currentParallelism()) {
+      idleSinceCheckpoint = Math.min(idleSinceCheckpoint, checkpoint);
+    }
     return state.apply(pending);
   }
 
@@ -94,6 +126,7 @@ final class LaneEnumerator implements SplitEnumerator<LaneSplit, Json> {
   }
 
   private boolean mayStart(LaneSplit split) {
-    return running.values().stream().allMatch(other -> other.stage() >= split.stage());
+    return (handover == Handover.AT_COMMIT || split.stage() == 0 || settled)
+        && running.values().stream().allMatch(other -> other.stage() >= split.stage());
   }
 }

@@ -3,14 +3,18 @@ package io.chunjun.core.flink;
 import io.chunjun.core.catalog.Column;
 import io.chunjun.core.connector.SourceTable;
 import io.chunjun.core.connector.SplitReader;
+import io.chunjun.core.error.JobFailedException;
+import io.chunjun.core.error.OutageException;
 import io.chunjun.core.row.Event;
 import io.chunjun.core.row.RowBatch;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CountDownLatch;
 import org.apache.flink.connector.base.source.reader.RecordsBySplits;
 import org.apache.flink.connector.base.source.reader.RecordsWithSplitIds;
 import org.apache.flink.connector.base.source.reader.splitreader.SplitsChange;
@@ -24,11 +28,20 @@ final class LaneFetcher
   private final SplitReader reader;
   private final Pacer pacer;
   private final Queue<LaneSplit> assigned = new ConcurrentLinkedQueue<>();
+  private final Queue<String> warnings = new ConcurrentLinkedQueue<>();
+  private final CountDownLatch closed = new CountDownLatch(1);
+  private final CommitPoints points;
+  private final boolean tails;
 
   /** The batch to fill next; null between splits. */
   private @Nullable RowBatch batch;
 
-  LaneFetcher(List<SourceTable> tables, SplitReader reader, Pacer pacer) {
+  private List<Column> announced = List.of();
+
+  LaneFetcher(
+      List<SourceTable> tables, SplitReader reader, Pacer pacer, SplitSource.Traits traits) {
+    this.points = new CommitPoints(traits.keeping(), reader::acknowledge);
+    this.tails = traits.tails();
     this.pacer = pacer;
     this.tables = tables;
     this.reader = reader;
@@ -36,31 +49,40 @@ final class LaneFetcher
 
   @Override
   public RecordsWithSplitIds<Event> fetch() {
-    RecordsBySplits.Builder<Event> events = new RecordsBySplits.Builder<>();
+    List<Event> events = new ArrayList<>();
     LaneSplit split = assigned.element();
     int table = split.lane().table();
     RowBatch rows = batch;
     if (rows == null) {
-      List<Column> columns = tables.get(table).columns();
-      events.add(split, new Event.Schema(table, table, columns));
+      announced = tables.get(table).columns();
+      events.add(new Event.Schema(table, table, announced));
       reader.open(split.assignment(), split.view());
-      rows = RowBatch.of(columns);
+      rows = RowBatch.of(announced);
     }
     pacer.size(rows);
-    boolean more = reader.fill(rows);
-    pacer.await(rows);
-    if (rows.size() > 0) {
-      events.add(split, new Event.Rows(split.lane(), table, rows));
+    boolean more = fill(rows);
+    warnings.addAll(reader.takeWarnings());
+    for (SplitReader.Part part :
+        rows.size() > 0 ? List.of(new SplitReader.Part(announced, rows)) : reader.takeParts()) {
+      pacer.await(part.rows());
+      if (!part.columns().equals(announced)) {
+        announced = part.columns();
+        events.add(new Event.Schema(table, table, announced));
+      }
+      events.add(new Event.Rows(split.lane(), table, part.rows()));
     }
     Optional<Event.Position> position = reader.commitPoint();
     if (!more || position.isPresent()) {
-      events.add(split, new Event.SplitEnd(split.lane(), position.orElse(null)));
+      events.add(new Event.SplitEnd(split.lane(), position.orElse(null)));
     }
+    events.forEach(points::fetched);
+    RecordsBySplits.Builder<Event> records = new RecordsBySplits.Builder<>();
+    events.forEach(event -> records.add(split, event));
     if (!more) {
-      events.addFinishedSplit(assigned.remove().splitId());
+      records.addFinishedSplit(assigned.remove().splitId());
     }
     batch = more ? rows.next() : null;
-    return events.build();
+    return records.build();
   }
 
   @Override
@@ -84,8 +106,34 @@ final class LaneFetcher
     return pacer;
   }
 
+  CommitPoints points() {
+    return points;
+  }
+
+  /** For a tail, the epoch milliseconds up to which it is read; otherwise 0. */
+  long caughtUpMillis() {
+    return tails ? reader.caughtUpAt().map(Instant::toEpochMilli).orElse(0L) : 0;
+  }
+
+  @Nullable String nextWarning() {
+    return warnings.poll();
+  }
+
   void closeReader() {
+    closed.countDown();
     pacer.close();
     reader.close();
+  }
+
+  /** A tail that stops will stop there again, so the target should get all that came before. */
+  private boolean fill(RowBatch rows) {
+    try {
+      return reader.fill(rows);
+    } catch (JobFailedException e) {
+      if (tails && !(e instanceof OutageException)) {
+        points.awaitKept(closed);
+      }
+      throw e;
+    }
   }
 }

@@ -7,17 +7,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
+import org.apache.flink.api.connector.source.ReaderOutput;
 import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.connector.base.source.reader.SingleThreadMultiplexSourceReaderBase;
 import org.apache.flink.connector.base.source.reader.SourceReaderOptions;
+import org.apache.flink.core.io.InputStatus;
 
 /** One subtask of a {@link SplitSource}. It holds one split at a time, so lanes never mingle. */
 class LaneReader extends SingleThreadMultiplexSourceReaderBase<Event, Event, LaneSplit, LaneSplit> {
   private final LaneFetcher fetcher;
   private final TableCounters counters;
   private long splitStartNanos;
+  private long caughtUpMillis;
 
   LaneReader(LaneFetcher fetcher, TableCounters counters, SourceReaderContext context) {
     this(fetcher, counters, context, new AtomicReference<>());
@@ -67,10 +70,33 @@ class LaneReader extends SingleThreadMultiplexSourceReaderBase<Event, Event, Lan
     }
   }
 
-  /** The ledger knows which splits are open. */
   @Override
-  public List<LaneSplit> snapshotState(long checkpoint) {
-    return List.of();
+  public InputStatus pollNext(ReaderOutput<Event> output) throws Exception {
+    for (String warning = fetcher.nextWarning(); warning != null; warning = fetcher.nextWarning()) {
+      counters.warn(warning);
+    }
+    long caughtUp = fetcher.caughtUpMillis();
+    if (caughtUp > caughtUpMillis) {
+      counters.tally(0, Count.CAUGHT_UP, caughtUp - caughtUpMillis);
+      caughtUpMillis = caughtUp;
+    }
+    return super.pollNext(output);
+  }
+
+  @Override
+  public final List<LaneSplit> snapshotState(long checkpoint) {
+    fetcher.points().checkpointBegins(checkpoint);
+    return splitsToKeep();
+  }
+
+  @Override
+  public void notifyCheckpointComplete(long checkpoint) {
+    fetcher.points().checkpointCompleted(checkpoint);
+  }
+
+  @Override
+  public void notifyCheckpointAborted(long checkpoint) {
+    fetcher.points().checkpointAborted(checkpoint);
   }
 
   @Override
@@ -93,8 +119,14 @@ class LaneReader extends SingleThreadMultiplexSourceReaderBase<Event, Event, Lan
     }
   }
 
+  /** The ledger knows which splits are open. */
+  List<LaneSplit> splitsToKeep() {
+    return List.of();
+  }
+
   void emitted(Event event) {
     if (event instanceof Event.SplitEnd end && end.position() != null) {
+      fetcher.points().emitted(end.position());
       counters.show("startLocation", end.position().start());
       counters.show("endLocation", end.position().shown());
       counters.show("maxValue", end.position().shown());

@@ -88,7 +88,9 @@ public final class LaneWriter implements SinkWriter<Event> {
     } else if (event instanceof Event.Schema schema) {
       TargetTable target = targets.get(schema.table());
       fitters.put(
-          schema.id(), new RowFitter(target.label(), schema.columns(), target.columns(), policy));
+          schema.id(),
+          new RowFitter(
+              target.label(), schema.columns(), target.columnsFor(schema.columns()), policy));
     } else if (event instanceof Event.SplitEnd end) {
       commit(end);
     }

@@ -8,6 +8,8 @@ import io.chunjun.core.error.JobFailedException;
 import io.chunjun.core.json.Json;
 import io.chunjun.core.plugin.Packed;
 import io.chunjun.core.row.Event;
+import io.chunjun.core.row.Lane;
+import java.io.Serializable;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -35,42 +37,56 @@ public final class SplitSource implements Source<Event, LaneSplit, Json> {
   private final boolean endless;
   private final List<LaneSplit> splits;
   private final Packed<ReaderFactory> readers;
-  private final boolean checkpointed;
-  private final int firstTally;
+  private final Traits traits;
 
-  private SplitSource(List<SourceTable> tables, ReadTask task, ReaderFactory readers) {
+  /**
+   * How it runs.
+   *
+   * @param tails whether the first split of its table never ends, and follows all others
+   * @param tally with checkpoints that keep its splits, the number under which it is counted
+   */
+  record Traits(CommitPoints.Keeping keeping, boolean tails, int tally) implements Serializable {}
+
+  private SplitSource(
+      List<SourceTable> tables, ReadTask task, ReaderFactory readers, Traits traits) {
     this.tables = List.copyOf(tables);
     this.run = task.run();
     this.limit = task.limit();
     this.endless = task.endless();
     this.readers = Packed.of(readers);
+    this.traits = traits;
     this.splits =
         task.lanes().stream()
-            .map(
-                lane ->
-                    new LaneSplit(
-                        lane,
-                        endless ? 0 : task.orders().get(lane.lane().table()).stage(),
-                        Map.of()))
+            .map(lane -> new LaneSplit(lane, stageOf(lane.lane(), task, traits), Map.of()))
             .sorted(Comparator.comparingInt(LaneSplit::stage))
             .toList();
-    this.checkpointed = false;
-    this.firstTally = 0;
   }
 
-  private SplitSource(SplitSource plain, int tally) {
+  private SplitSource(SplitSource plain, Traits traits) {
     this.tables = plain.tables;
     this.run = plain.run;
     this.limit = plain.limit;
     this.endless = plain.endless;
     this.readers = plain.readers;
     this.splits = plain.splits;
-    this.checkpointed = true;
-    this.firstTally = tally;
+    this.traits = traits;
   }
 
   public static SplitSource of(List<SourceTable> tables, ReadTask task, ReaderFactory readers) {
-    return new SplitSource(tables, task, readers);
+    return new SplitSource(
+        tables, task, readers, new Traits(CommitPoints.Keeping.LEDGER, false, 0));
+  }
+
+  /** The source of a {@link Subscription}, whose first split is its tail. */
+  public static SplitSource tailing(SourceTable table, ReadTask task, ReaderFactory readers) {
+    return new SplitSource(
+        List.of(table), task, readers, new Traits(CommitPoints.Keeping.LEDGER, true, 0));
+  }
+
+  /** The same source, for a job that takes no checkpoints. */
+  public SplitSource withoutCheckpoints() {
+    return new SplitSource(
+        this, new Traits(CommitPoints.Keeping.LEDGER_WITHOUT_CHECKPOINTS, traits.tails, 0));
   }
 
   /**
@@ -79,7 +95,7 @@ public final class SplitSource implements Source<Event, LaneSplit, Json> {
    * counted as one.
    */
   public SplitSource checkpointed(int tally) {
-    return new SplitSource(this, tally);
+    return new SplitSource(this, new Traits(CommitPoints.Keeping.CHECKPOINTS, traits.tails, tally));
   }
 
   /** For reading outside a source, as a lookup does. */
@@ -94,10 +110,11 @@ public final class SplitSource implements Source<Event, LaneSplit, Json> {
 
   @Override
   public SourceReader<Event, LaneSplit> createReader(SourceReaderContext context) {
-    LaneFetcher fetcher = new LaneFetcher(tables, readers.unpack().openReader(), new Pacer(limit));
-    return checkpointed
+    LaneFetcher fetcher =
+        new LaneFetcher(tables, readers.unpack().openReader(), new Pacer(limit), traits);
+    return isCheckpointed()
         ? new CheckpointedReader(
-            fetcher, new TableCounters(context.metricGroup(), table -> firstTally), context)
+            fetcher, new TableCounters(context.metricGroup(), table -> traits.tally), context)
         : new LaneReader(
             fetcher, new TableCounters(context.metricGroup(), table -> table), context);
   }
@@ -111,7 +128,7 @@ public final class SplitSource implements Source<Event, LaneSplit, Json> {
   @Override
   public SplitEnumerator<LaneSplit, Json> restoreEnumerator(
       SplitEnumeratorContext<LaneSplit> context, Json state) {
-    if (checkpointed) {
+    if (isCheckpointed()) {
       return enumerator(
           context, state.list("pending", Json.class).stream().map(LaneSplit::parse).toList());
     } else if (!state.text("run").equals(run)) {
@@ -139,8 +156,22 @@ public final class SplitSource implements Source<Event, LaneSplit, Json> {
                 .with("run", run)
                 .with(
                     "pending",
-                    checkpointed ? pending.stream().map(LaneSplit::json).toList() : null),
+                    isCheckpointed() ? pending.stream().map(LaneSplit::json).toList() : null),
         left,
-        readers.unpack()::openSharedView);
+        readers.unpack()::openSharedView,
+        isCheckpointed() && context.currentParallelism() > 1
+            ? LaneEnumerator.Handover.AT_CHECKPOINT
+            : LaneEnumerator.Handover.AT_COMMIT);
+  }
+
+  private boolean isCheckpointed() {
+    return traits.keeping == CommitPoints.Keeping.CHECKPOINTS;
+  }
+
+  private static int stageOf(Lane lane, ReadTask task, Traits traits) {
+    if (traits.tails) {
+      return lane.split() == 0 ? 1 : 0;
+    }
+    return task.endless() ? 0 : task.orders().get(lane.table()).stage();
   }
 }

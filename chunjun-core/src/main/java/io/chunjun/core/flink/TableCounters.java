@@ -1,5 +1,7 @@
 package io.chunjun.core.flink;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
@@ -15,10 +17,20 @@ import org.apache.flink.metrics.MetricGroup;
  */
 public final class TableCounters {
   /**
+   * The gauge with the latest warnings, one in a line, and the start of their accumulators' names.
+   */
+  public static final String WARNINGS = "warnings";
+
+  /**
    * Flink's sources and sinks have no accumulators, but share their thread with operators that do.
    */
   private static final ThreadLocal<RuntimeContext> TASK = new ThreadLocal<>();
 
+  private static final int WARNINGS_SHOWN = 100;
+  private static final int WARNINGS_EXPORTED = 1_000;
+
+  private final Deque<String> warnings = new ArrayDeque<>();
+  private int warningCount;
   private final IntUnaryOperator tallies;
   private final MetricGroup operator;
   private final MetricGroup output;
@@ -73,6 +85,19 @@ public final class TableCounters {
 
   public void gauge(String name, Gauge<? extends Number> value) {
     output.gauge(name, value);
+  }
+
+  /** Leaves a sentence for the launcher to show. */
+  void warn(String sentence) {
+    warnings.add(sentence.replace('\n', ' '));
+    if (warnings.size() > WARNINGS_SHOWN) {
+      warnings.removeFirst();
+    }
+    show(WARNINGS, String.join("\n", warnings));
+    RuntimeContext task = TASK.get();
+    if (task != null && warningCount++ < WARNINGS_EXPORTED) {
+      task.getLongCounter(WARNINGS + " " + warnings.getLast()).add(1L);
+    }
   }
 
   private Counter register(String name) {

@@ -3,6 +3,7 @@ package io.chunjun.core.logrows;
 import io.chunjun.core.connector.Connector;
 import io.chunjun.core.connector.Declaration;
 import io.chunjun.core.connector.JobContext;
+import io.chunjun.core.connector.Selection;
 import io.chunjun.core.connector.SinkSide;
 import io.chunjun.core.connector.SourceSide;
 import io.chunjun.core.error.RefusedException;
@@ -15,6 +16,9 @@ import io.chunjun.core.option.Options;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import org.apache.flink.table.connector.ChangelogMode;
+import org.apache.flink.types.RowKind;
 
 /** A reader of a database's log. A subclass adds the options that say where and what to read. */
 public abstract class LogConnector implements Connector {
@@ -78,13 +82,9 @@ public abstract class LogConnector implements Connector {
         new LogRequest(
             origin.access(),
             origin.address(),
-            origin.access().sourceOptions().parse(origin.settings(), "", new Findings()),
+            OpenLog.optionsOf(origin),
             schema -> TableExpressions.of(entries, schema),
-            start(options)
-                .orElse(
-                    options.get(LogOptions.SNAPSHOT)
-                        ? new LogStart.Snapshot()
-                        : new LogStart.Now()),
+            startOf(options),
             LogOptions.kinds(options),
             options.get(LogOptions.SKIP_DDL),
             options.get(LogOptions.CREATE_TABLES),
@@ -93,12 +93,100 @@ public abstract class LogConnector implements Connector {
 
   @Override
   public final SourceSide openSource(Options options, JobContext context) {
-    throw new RefusedException("A log can be read only into a writer of all tables.");
+    RowForm.Shape shape = options.get(paving()) ? RowForm.Shape.PAVED : RowForm.Shape.OBJECTS;
+    RowForm.Effect effect =
+        options.get(LogOptions.SPLIT_UPDATE) ? RowForm.Effect.RECORD_HALVES : RowForm.Effect.RECORD;
+    if (options.get(LogOptions.SPLIT)) {
+      noteIdle(options, context, "split overrides it.", List.of(paving(), LogOptions.SPLIT_UPDATE));
+      shape = RowForm.Shape.OWN;
+      effect = RowForm.Effect.SHOW;
+    }
+    return open(
+        options,
+        new RowForm(
+            shape, effect, LogOptions.kinds(options), LogOptions.columns(options), List.of()),
+        context);
+  }
+
+  @Override
+  public final SourceSide openScan(Options options, Selection selection, JobContext context) {
+    noteIdle(
+        options,
+        context,
+        "A query gets the table's own columns.",
+        List.of(paving(), LogOptions.SPLIT, LogOptions.SPLIT_UPDATE));
+    boolean upserts = upserts(options, selection.key());
+    if (upserts && !options.get(LogOptions.SNAPSHOT)) {
+      context.note(
+          "Table "
+              + options.path()
+              + " has a primary key and no snapshot, so a query that filters, joins, groups or"
+              + " writes NOT NULL columns can take back only rows that it has seen.");
+    }
+    List<String> fields =
+        selection.columns().isEmpty() ? LogOptions.columns(options) : selection.columns();
+    LogSide side =
+        open(
+            options,
+            new RowForm(
+                RowForm.Shape.OWN,
+                upserts ? RowForm.Effect.UPSERT : RowForm.Effect.RETRACT,
+                LogOptions.kinds(options),
+                fields,
+                selection.key()),
+            context);
+    if (fields.isEmpty()) {
+      side.takeAllColumns();
+    }
+    return side;
+  }
+
+  @Override
+  public final ChangelogMode scanChanges(Options options, List<String> key) {
+    if (upserts(options, key)) {
+      return ChangelogMode.upsert(origin(options).images().isPresent());
+    }
+    return readsOnlyInserts(options) ? ChangelogMode.insertOnly() : ChangelogMode.all();
   }
 
   @Override
   public final SinkSide openSink(Options options, JobContext context) {
     throw new RefusedException("The connector " + name() + " only reads.");
+  }
+
+  /**
+   * Flink drops an upsert changelog's deletes of rows that it has not seen. So old images are given
+   * where they are always whole, unless a snapshot shows it every row.
+   */
+  private boolean upserts(Options options, List<String> key) {
+    return !key.isEmpty()
+        && !readsOnlyInserts(options)
+        && (options.get(LogOptions.SNAPSHOT) || origin(options).images().isPresent());
+  }
+
+  private LogSide open(Options options, RowForm form, JobContext context) {
+    noteIdle(
+        options,
+        context,
+        "Only a writer of all tables creates any.",
+        List.of(LogOptions.CREATE_TABLES));
+    return new LogSide(origin(options), options, entries(options), startOf(options), form, context);
+  }
+
+  private LogStart startOf(Options options) {
+    return start(options)
+        .orElse(options.get(LogOptions.SNAPSHOT) ? new LogStart.Snapshot() : new LogStart.Now());
+  }
+
+  private static boolean readsOnlyInserts(Options options) {
+    return LogOptions.kinds(options).equals(Set.of(RowKind.INSERT));
+  }
+
+  private static void noteIdle(
+      Options options, JobContext context, String why, List<Option<Boolean>> flags) {
+    flags.stream()
+        .filter(flag -> options.isSet(flag) && options.get(flag))
+        .forEach(flag -> context.note(options.path(flag) + ": has no effect. " + why));
   }
 
   private List<String> entries(Options options) {

@@ -67,6 +67,9 @@ public final class LogOptions {
   static final Option<Boolean> CREATE_TABLES =
       flag("initialTableStructure", "A writer of all tables creates those that it lacks.");
 
+  /** Those by which a stopped job is let go on. It stays the same job when they change. */
+  public static final OptionSet POLICIES = OptionSet.of(SKIP_DDL, PASS_OVER, IGNORE_CASCADES);
+
   private LogOptions() {}
 
   /** {@code paving} is the connector's declaration of {@link #paving}. */
@@ -94,6 +97,13 @@ public final class LogOptions {
 
   static Set<RowKind> kinds(Options options) {
     return EnumSet.copyOf(options.find(KINDS_READ).orElseGet(() -> List.copyOf(KINDS.values())));
+  }
+
+  /** The fields that the job lists; none for all. */
+  static List<String> columns(Options options) {
+    List<String> names =
+        options.list(COLUMN).stream().map(entry -> entry.get(COLUMN_NAME)).toList();
+    return names.equals(List.of("*")) ? List.of() : names;
   }
 
   private static Option<Boolean> flag(String key, String help) {

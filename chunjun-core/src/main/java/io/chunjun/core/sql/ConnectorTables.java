@@ -6,10 +6,8 @@ import io.chunjun.core.error.RefusedException;
 import io.chunjun.core.error.Suggestions;
 import io.chunjun.core.option.Options;
 import io.chunjun.core.plugin.Connectors;
-import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.table.connector.sink.DynamicTableSink;
 import org.apache.flink.table.connector.source.DynamicTableSource;
@@ -58,8 +56,10 @@ public class ConnectorTables implements DynamicTableSourceFactory, DynamicTableS
     Connector connector = connector(context);
     TableOptions options = options(connector, context);
     Options reader = options.reader();
+    DeclaredTable table = declared(context, options.own());
     return new ScanTable(
-        declared(context, options.own()),
+        table,
+        connector.scanChanges(reader, table.key()),
         (selection, job) -> connector.openScan(reader, selection, job));
   }
 
@@ -90,14 +90,11 @@ public class ConnectorTables implements DynamicTableSourceFactory, DynamicTableS
 
   private TableOptions options(Connector connector, Context context) {
     DeclaredTable table = declared(context, TableOptions.defaults());
-    List<String> key =
-        IntStream.of(context.getPrimaryKeyIndexes())
-            .mapToObj(table.type().getFieldNames()::get)
-            .toList();
+
     return new TableOptions(
         table.name(),
         connector,
-        new Declaration(table.columns(), key, context.getCatalogTable().getOptions()),
+        new Declaration(table.columns(), table.key(), context.getCatalogTable().getOptions()),
         launch);
   }
 

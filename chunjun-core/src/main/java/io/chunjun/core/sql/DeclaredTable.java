@@ -6,6 +6,7 @@ import io.chunjun.core.fit.FitPolicy;
 import io.chunjun.core.option.Options;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.flink.table.api.config.TableConfigOptions;
 import org.apache.flink.table.factories.DynamicTableFactory;
 import org.apache.flink.table.types.logical.RowType;
@@ -14,11 +15,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * A SQL table as its scans, lookups and sinks all see it.
  *
+ * @param key the names in its primary key
  * @param options those of {@link TableOptions#OWN}
  * @param zone the job's time zone, if it names one
  */
 public record DeclaredTable(
-    String name, RowType type, Options options, @Nullable ZoneId zone, Launch launch) {
+    String name,
+    RowType type,
+    List<String> key,
+    Options options,
+    @Nullable ZoneId zone,
+    Launch launch) {
   public static DeclaredTable of(
       DynamicTableFactory.Context context, Options options, Launch launch) {
     ZoneId zone =
@@ -28,9 +35,11 @@ public record DeclaredTable(
             .filter(id -> !id.equals("default"))
             .map(ZoneId::of)
             .orElse(null);
+    RowType type = (RowType) context.getPhysicalRowDataType().getLogicalType();
     return new DeclaredTable(
         context.getObjectIdentifier().getObjectName(),
-        (RowType) context.getPhysicalRowDataType().getLogicalType(),
+        type,
+        IntStream.of(context.getPrimaryKeyIndexes()).mapToObj(type.getFieldNames()::get).toList(),
         options,
         zone,
         launch);
@@ -38,6 +47,13 @@ public record DeclaredTable(
 
   List<Column> columns() {
     return FlinkTypes.columns(name, type, zone);
+  }
+
+  List<String> notNullBesideKey() {
+    return type.getFields().stream()
+        .filter(field -> !field.getType().isNullable() && !key.contains(field.getName()))
+        .map(RowType.RowField::getName)
+        .toList();
   }
 
   RowCodec codec() {
@@ -55,6 +71,6 @@ public record DeclaredTable(
   }
 
   DeclaredTable projected(RowType columns) {
-    return new DeclaredTable(name, columns, options, zone, launch);
+    return new DeclaredTable(name, columns, key, options, zone, launch);
   }
 }

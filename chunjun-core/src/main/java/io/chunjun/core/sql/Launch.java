@@ -58,7 +58,11 @@ public interface Launch {
   /** All of a source from its start, in splits that mean the same after a restore. */
   static ReadTask everything(SourceSide source, int parallelism, RateLimit limit) {
     List<ReadOrder> orders = Collections.nCopies(source.tables().size(), ReadOrder.ANY);
-    List<SplitPlan> plans = source.plan(parallelism, orders);
+    return everything(source, source.plan(parallelism, orders), limit);
+  }
+
+  /** The same for plans that are made already. */
+  static ReadTask everything(SourceSide source, List<SplitPlan> plans, RateLimit limit) {
     List<ReadTask.Assignment> lanes = new ArrayList<>();
     for (int table = 0; table < plans.size(); table++) {
       List<String> splits =
@@ -67,6 +71,7 @@ public interface Launch {
         lanes.add(new ReadTask.Assignment(new Lane(table, split), splits.get(split), null));
       }
     }
-    return new ReadTask("", orders, lanes, limit, source.isEndless());
+    return new ReadTask(
+        "", Collections.nCopies(plans.size(), ReadOrder.ANY), lanes, limit, source.isEndless());
   }
 }

@@ -5,9 +5,13 @@ import io.chunjun.core.connector.JobContext;
 import io.chunjun.core.connector.Journal;
 import io.chunjun.core.connector.Ledger;
 import io.chunjun.core.connector.RateLimit;
+import io.chunjun.core.connector.ReadOrder;
+import io.chunjun.core.connector.ReadTask;
 import io.chunjun.core.connector.SinkSide;
 import io.chunjun.core.connector.SourceSide;
 import io.chunjun.core.connector.SourceTable;
+import io.chunjun.core.connector.SplitPlan;
+import io.chunjun.core.connector.Subscription;
 import io.chunjun.core.connector.TargetState;
 import io.chunjun.core.error.RefusedException;
 import io.chunjun.core.fit.Rejection;
@@ -35,7 +39,14 @@ final class PlainFlink implements Launch {
   @Override
   public Scan scan(String table, SourceSide source, int parallelism) {
     source.prepare();
-    return new Scan(Launch.everything(source, parallelism, RateLimit.NONE), PositionKeeper.NONE, 0);
+    ReadTask task =
+        source
+            .subscription()
+            .map(
+                subscription ->
+                    Launch.everything(source, List.of(begin(table, subscription)), RateLimit.NONE))
+            .orElseGet(() -> Launch.everything(source, parallelism, RateLimit.NONE));
+    return new Scan(task, PositionKeeper.NONE, 0);
   }
 
   @Override
@@ -66,6 +77,20 @@ final class PlainFlink implements Launch {
           ? new Write(plan, false, null, 0)
           : new Write(plan, true, new OwnJournal(UUID.randomUUID().toString()), 0);
     }
+  }
+
+  /** It is one split, as several could not be put in order without checkpoints. */
+  private static SplitPlan begin(String table, Subscription subscription) {
+    if (subscription.holdsResources()) {
+      throw new RefusedException(
+          "The server of table "
+              + table
+              + " keeps its log for each job, and only \"chunjun run\" can tell a new job from a"
+              + " restored one. Use that.");
+    }
+    String name = UUID.randomUUID().toString().replace("-", "");
+    subscription.check(name);
+    return subscription.begin(name, 1, new ReadOrder(0, true, false));
   }
 
   /**

@@ -4,6 +4,7 @@ import io.chunjun.core.connector.Condition;
 import io.chunjun.core.connector.JobContext;
 import io.chunjun.core.connector.Selection;
 import io.chunjun.core.connector.SourceSide;
+import io.chunjun.core.error.RefusedException;
 import io.chunjun.core.fit.FitPolicy;
 import io.chunjun.core.flink.EventType;
 import io.chunjun.core.flink.SplitSource;
@@ -40,18 +41,33 @@ public final class ScanTable
         SupportsFilterPushDown,
         SupportsLimitPushDown {
   private final BiFunction<Selection, JobContext, SourceSide> opener;
+
+  private final ChangelogMode changes;
   private DeclaredTable table;
   private Condition condition = Condition.ALWAYS;
   private long limit;
 
-  public ScanTable(DeclaredTable table, BiFunction<Selection, JobContext, SourceSide> opener) {
+  /** {@code changes} are the kinds of row that the source gives. */
+  public ScanTable(
+      DeclaredTable table,
+      ChangelogMode changes,
+      BiFunction<Selection, JobContext, SourceSide> opener) {
+    if (changes.keyOnlyDeletes() && !table.notNullBesideKey().isEmpty()) {
+      throw new RefusedException(
+          "A delete in table "
+              + table.name()
+              + " may have only its key. Remove NOT NULL from "
+              + String.join(", ", table.notNullBesideKey())
+              + ", here and in the tables that get its rows.");
+    }
+    this.changes = changes;
     this.table = table;
     this.opener = opener;
   }
 
   @Override
   public ChangelogMode getChangelogMode() {
-    return ChangelogMode.insertOnly();
+    return changes;
   }
 
   @Override
@@ -113,7 +129,7 @@ public final class ScanTable
 
   @Override
   public DynamicTableSource copy() {
-    ScanTable copy = new ScanTable(table, opener);
+    ScanTable copy = new ScanTable(table, changes, opener);
     copy.condition = condition;
     copy.limit = limit;
     return copy;
@@ -134,7 +150,10 @@ public final class ScanTable
             .orElse(Math.max(1, environment.getParallelism()));
     try (SourceSide source = open()) {
       Launch.Scan scan = table.launch().scan(table.name(), source, wished);
-      int parallelism = source.isEndless() ? source.tables().size() : wished;
+      int parallelism =
+          source.isEndless()
+              ? Math.max(source.tables().size(), Math.min(wished, scan.task().lanes().size()))
+              : wished;
       Source<Event, ?, ?> events = source.source(scan.task());
       return environment
           .fromSource(
@@ -153,7 +172,8 @@ public final class ScanTable
     int channels = table.options().find(TableOptions.SCAN_PARALLELISM).orElse(1L).intValue();
     SourceSide source =
         opener.apply(
-            new Selection(table.type().getFieldNames(), condition, limit), table.context(channels));
+            new Selection(table.type().getFieldNames(), condition, limit, table.key()),
+            table.context(channels));
     try {
       source.tables().forEach(each -> wanted().from(each.columns()));
       return source;

@@ -60,7 +60,9 @@ public final class SinkTable implements DynamicTableSink {
     requested.getContainedKinds().stream()
         .filter(kind -> takes == Takes.ALL_CHANGES || kind != RowKind.UPDATE_BEFORE)
         .forEach(mode::addContainedKind);
-    return mode.build();
+    // Flink would refuse the NULLs of a delete that has only its key.
+    return mode.keyOnlyDeletes(takes == Takes.CHANGES_BY_KEY && table.notNullBesideKey().isEmpty())
+        .build();
   }
 
   @Override

@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -41,37 +42,47 @@ final class FlinkCluster implements AutoCloseable {
 
   /** The jars are those that a user has put into its lib folder. */
   FlinkCluster(int size, Path... ownJars) throws IOException {
+    this(size, UnaryOperator.identity(), ownJars);
+  }
+
+  private FlinkCluster(int size, UnaryOperator<String> edit, Path... ownJars) throws IOException {
     lib = Stream.concat(flinkJars().stream(), Stream.of(ownJars)).toList();
     Files.createDirectories(folder);
     Files.writeString(
         folder.resolve("config.yaml"),
-        """
-        rest.address: 127.0.0.1
-        rest.bind-address: 127.0.0.1
-        rest.port: %d
-        jobmanager.rpc.address: 127.0.0.1
-        jobmanager.rpc.port: %d
-        jobmanager.bind-host: 127.0.0.1
-        taskmanager.host: 127.0.0.1
-        taskmanager.bind-host: 127.0.0.1
-        taskmanager.numberOfTaskSlots: %d
-        taskmanager.load-balance.mode: SLOTS
-        taskmanager.cpu.cores: 1
-        taskmanager.memory:
-          task: {heap.size: 256m, off-heap.size: 0m}
-          framework: {heap.size: 128m, off-heap.size: 128m}
-          managed.size: 256m
-          network: {min: 64m, max: 64m}
-          jvm-metaspace.size: 256m
-          jvm-overhead: {min: 192m, max: 192m}
-        heartbeat: {interval: 500ms, timeout: 20s}
-        io.tmp.dirs: %4$s
-        web.tmpdir: %4$s
-        execution.checkpointing.dir: file://%4$s/checkpoints
-        """
-            .formatted(port, Programs.freePort(), SLOTS, folder));
+        edit.apply(
+            """
+            rest.address: 127.0.0.1
+            rest.bind-address: 127.0.0.1
+            rest.port: %d
+            jobmanager.rpc.address: 127.0.0.1
+            jobmanager.rpc.port: %d
+            jobmanager.bind-host: 127.0.0.1
+            taskmanager.host: 127.0.0.1
+            taskmanager.bind-host: 127.0.0.1
+            taskmanager.numberOfTaskSlots: %d
+            taskmanager.load-balance.mode: SLOTS
+            taskmanager.cpu.cores: 1
+            taskmanager.memory:
+              task: {heap.size: 256m, off-heap.size: 0m}
+              framework: {heap.size: 128m, off-heap.size: 128m}
+              managed.size: 256m
+              network: {min: 64m, max: 64m}
+              jvm-metaspace.size: 256m
+              jvm-overhead: {min: 192m, max: 192m}
+            heartbeat: {interval: 500ms, timeout: 20s}
+            io.tmp.dirs: %4$s
+            web.tmpdir: %4$s
+            execution.checkpointing.dir: file://%4$s/checkpoints
+            """
+                .formatted(port, Programs.freePort(), SLOTS, folder)));
     jobManager = start("org.apache.flink.runtime.entrypoint.StandaloneSessionClusterEntrypoint");
     grow(size);
+  }
+
+  /** One TaskManager, and no folder for checkpoints. */
+  static FlinkCluster withoutCheckpoints() throws IOException {
+    return new FlinkCluster(1, text -> text.replaceFirst("execution.checkpointing.dir.*", ""));
   }
 
   static List<Path> flinkJars() throws IOException {

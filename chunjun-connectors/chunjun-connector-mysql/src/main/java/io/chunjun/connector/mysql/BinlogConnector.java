@@ -4,6 +4,7 @@ import io.chunjun.connector.jdbc.option.ConnectionOptions;
 import io.chunjun.core.catalog.RawTypeConverter;
 import io.chunjun.core.connector.DatabaseAccess;
 import io.chunjun.core.log.LogStart;
+import io.chunjun.core.logrows.Header;
 import io.chunjun.core.logrows.LogConnector;
 import io.chunjun.core.logrows.LogOptions;
 import io.chunjun.core.logrows.LogOrigin;
@@ -14,6 +15,8 @@ import io.chunjun.core.option.Options;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The rows that change in MySQL or MariaDB, from the binary log. */
@@ -54,7 +57,8 @@ public final class BinlogConnector extends LogConnector {
         BinlogReaderOptions.url(options),
         options.find(ConnectionOptions.USERNAME).orElse(null),
         options.find(ConnectionOptions.PASSWORD).orElse(null),
-        BinlogReaderOptions.settings(options));
+        BinlogReaderOptions.settings(options),
+        options.get(BinlogReaderOptions.OFFSET_DIGITS).intValue());
   }
 
   @Override
@@ -70,8 +74,39 @@ public final class BinlogConnector extends LogConnector {
   }
 
   private record Origin(
-      String url, @Nullable String user, @Nullable String password, Map<String, Object> settings)
+      String url,
+      @Nullable String user,
+      @Nullable String password,
+      Map<String, Object> settings,
+      int offsetDigits)
       implements LogOrigin {
+    private static final Pattern IN_FILE = Pattern.compile("(\\S+\\.\\d+):(\\d+)");
+
+    @Override
+    public List<Header> header() {
+      return List.of(
+          Header.DATABASE,
+          Header.SCHEMA,
+          Header.TABLE,
+          Header.ID,
+          Header.POSITION,
+          Header.MILLIS,
+          Header.KEY,
+          Header.TYPE);
+    }
+
+    /** Padded offsets sort as text. */
+    @Override
+    public String inHeader(String shown) {
+      Matcher parts = IN_FILE.matcher(shown);
+      return parts.matches()
+          ? parts.group(1)
+              + "/"
+              + "0".repeat(Math.max(0, offsetDigits - parts.group(2).length()))
+              + parts.group(2)
+          : shown;
+    }
+
     @Override
     public DatabaseAccess access() {
       return new MySqlConnector();

@@ -71,13 +71,16 @@ final class BinlogReaderOptions {
           OptionType.object(OptionSet.of(FILE, OFFSET, GTID_SET, TIME)),
           "Where the job's first run starts. By default at the log's end.");
   private static final Option<Boolean> BY_GTID =
-      Option.of("isGTIDMode", OptionType.BOOLEAN, "Keep the position as GTIDs.")
+      Option.of(
+              "isGTIDMode",
+              OptionType.BOOLEAN,
+              "Go on by GTIDs if another server answers at the address, as after a failover.")
           .inSql("is-gtid-mode");
   private static final Option<Long> SERVER_ID =
       Option.of(
               "slaveId",
               OptionType.wholeNumber(1, 0xFFFF_FFFFL),
-              "The reader's id among the server's replicas. By default each job has its own.")
+              "The reader's id among the server's replicas. By default a random one.")
           .alsoNamed("serverId");
   static final Option<Long> OFFSET_DIGITS =
       Option.of("offsetLength", OptionType.wholeNumber(1, 64), "Digits of the offset in lsn.")

@@ -13,6 +13,7 @@ import io.chunjun.core.option.OptionSet;
 import io.chunjun.core.option.OptionType;
 import io.chunjun.core.option.Options;
 import java.net.URL;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -54,7 +55,7 @@ public final class PgWalConnector extends LogConnector {
   private static final Option<Long> STATUS_SECONDS =
       Option.of(
           "statusInterval",
-          OptionType.wholeNumber(1, Integer.MAX_VALUE),
+          OptionType.wholeNumber(1, Duration.ofHours(1).toSeconds()),
           "Seconds between the reader's reports to the server.");
   private static final Option<Long> LSN =
       Option.of(
@@ -137,7 +138,8 @@ public final class PgWalConnector extends LogConnector {
         options.get(URL),
         options.find(ConnectionOptions.USERNAME).orElse(null),
         options.find(ConnectionOptions.PASSWORD).orElse(null),
-        settings);
+        settings,
+        new LogOrigin.Hold(options.find(SLOT).orElse(""), options.get(TEMPORARY)));
   }
 
   @Override

@@ -1,14 +1,36 @@
 package io.chunjun.connector.postgresql;
 
 import io.chunjun.core.connector.DatabaseAccess;
+import io.chunjun.core.logrows.Header;
 import io.chunjun.core.logrows.LogOrigin;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The database of a pgwal job. */
 record PgWalOrigin(
-    String url, @Nullable String user, @Nullable String password, Map<String, Object> settings)
+    String url,
+    @Nullable String user,
+    @Nullable String password,
+    Map<String, Object> settings,
+    Hold slot)
     implements LogOrigin {
+  @Override
+  public List<Header> header() {
+    return List.of(Header.SCHEMA, Header.TABLE, Header.ID, Header.TIME, Header.TYPE);
+  }
+
+  @Override
+  public Optional<Hold> hold() {
+    return Optional.of(slot);
+  }
+
+  @Override
+  public Optional<Images> images() {
+    return Optional.of(new ReplicaIdentity());
+  }
+
   @Override
   public DatabaseAccess access() {
     return new PostgresConnector();

@@ -20,8 +20,6 @@ import io.chunjun.core.row.Bytes;
 import io.chunjun.core.row.Lane;
 import io.chunjun.core.row.RowBatch;
 import io.chunjun.core.row.ValueText;
-import io.chunjun.core.type.Trait;
-import io.chunjun.core.type.ValueType;
 import java.util.List;
 import java.util.Locale;
 
@@ -72,7 +70,7 @@ final class StreamSink implements SinkSide {
                 source ->
                     new TargetTable(
                         "stream",
-                        source.columns().stream().map(StreamSink::anything).toList(),
+                        source.columns().stream().map(TargetTable::anything).toList(),
                         ReadOrder.ANY))
             .toList();
     return new Plan(
@@ -90,10 +88,14 @@ final class StreamSink implements SinkSide {
     return printer.prints();
   }
 
-  /** A column of the same kind that takes every value. */
-  private static Column anything(Column source) {
-    ValueType type = ValueType.of(source.type().kind()).scaled(ValueType.ANY_SCALE);
-    return Column.of(source.name(), type.with(Trait.DYNAMIC, Trait.NON_FINITE));
+  @Override
+  public List<Column> columns() {
+    return List.of();
+  }
+
+  @Override
+  public List<String> applyChanges() {
+    return List.of();
   }
 
   private record Printer(boolean prints, String delimiter, String nullText)

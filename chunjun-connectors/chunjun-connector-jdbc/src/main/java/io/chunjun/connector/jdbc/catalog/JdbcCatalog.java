@@ -72,8 +72,12 @@ public final class JdbcCatalog implements Catalog {
 
   @Override
   public Optional<Table> describe(String name) {
-    return read(
-        "the definition of " + name, session -> session.inspector().describe(TableName.of(name)));
+    return describe(TableName.of(name));
+  }
+
+  @Override
+  public Optional<Table> describe(TableName name) {
+    return read("the definition of " + name, session -> session.inspector().describe(name));
   }
 
   @Override

@@ -77,7 +77,7 @@ public final class JdbcSource implements SourceSide {
       Sessions sessions, Options job, @Nullable Selection given, JobContext context) {
     Selection selection =
         given != null && job.isSet(CursorOptions.COLUMN)
-            ? new Selection(given.columns(), Condition.ALWAYS, 0)
+            ? new Selection(given.columns(), Condition.ALWAYS, 0, given.key())
             : given;
     List<Scan> scans = new ArrayList<>();
     for (Options connection : job.list(ReaderOptions.CONNECTION)) {

@@ -82,6 +82,11 @@ record Destination(Endpoint endpoint, List<Column> listed, WriteTarget target)
             target.rounds()));
   }
 
+  /** The same table, for a changelog. */
+  Destination applyingChanges() {
+    return target.mode() == WriteMode.INSERT ? upserting() : this;
+  }
+
   String label() {
     return target.table().name().toString();
   }

@@ -38,6 +38,7 @@ public final class JdbcSink implements SinkSide {
   private final Function<List<SourceTable>, List<Destination>> pairing;
   private final JdbcTargets state;
   private List<Destination> destinations = List.of();
+  private boolean appliesChanges;
 
   private JdbcSink(
       Sessions sessions,
@@ -84,7 +85,10 @@ public final class JdbcSink implements SinkSide {
 
   @Override
   public Plan plan(List<SourceTable> sources) {
-    destinations = state.adopt(pairing.apply(sources));
+    List<Destination> paired = pairing.apply(sources);
+    destinations =
+        state.adopt(
+            appliesChanges ? paired.stream().map(Destination::applyingChanges).toList() : paired);
     noteComputedColumns(sources);
     List<Table> tables = destinations.stream().map(each -> each.target().table()).toList();
     boolean ordered =
@@ -99,6 +103,34 @@ public final class JdbcSink implements SinkSide {
     sessions.close();
     return new Plan(
         targets, BatchSink.of(sources, targets, policy, writers), sessions.dialect().mostWriters());
+  }
+
+  @Override
+  public List<Column> columns() {
+    return only().listed();
+  }
+
+  @Override
+  public List<String> applyChanges() {
+    Destination destination = only();
+    List<Column> key = destination.target().key();
+    if (key.isEmpty() || key.stream().anyMatch(Column::nullable)) {
+      throw new RefusedException(
+          "Table "
+              + destination.label()
+              + " cannot apply a log's updates and deletes: it has no primary key, or unique key"
+              + " without NULLs, among the written columns.\n"
+              + "Add one, or read only inserts.");
+    } else if (destination.target().mode() == WriteMode.IGNORE
+        || destination.target().keepOnNull()) {
+      throw new RefusedException(
+          "Table "
+              + destination.label()
+              + " would miss a log's updates with the writeMode ignore, or with allReplace false."
+              + " Remove that option.");
+    }
+    appliesChanges = true;
+    return key.stream().map(Column::name).toList();
   }
 
   @Override
@@ -125,6 +157,10 @@ public final class JdbcSink implements SinkSide {
   public void close() {
     sessions.close();
     state.close();
+  }
+
+  private Destination only() {
+    return pairing.apply(List.of(new SourceTable("", List.of(), -1))).get(0);
   }
 
   private Scripts scripts(Option<List<String>> option) {
