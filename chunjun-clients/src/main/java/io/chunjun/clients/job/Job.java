@@ -1,11 +1,10 @@
 package io.chunjun.clients.job;
 
-import io.chunjun.core.logrows.LogOptions;
-
 import io.chunjun.core.connector.Connector;
 import io.chunjun.core.connector.RateLimit;
 import io.chunjun.core.connector.WholeDatabase;
 import io.chunjun.core.log.LogRequest;
+import io.chunjun.core.logrows.LogOptions;
 import io.chunjun.core.option.Options;
 import io.chunjun.ddl.NameMapping;
 import java.time.ZoneId;

@@ -1,19 +1,20 @@
 package io.chunjun.clients.job;
 
-import io.chunjun.core.logrows.LogOptions;
-
 import static java.util.stream.Collectors.joining;
 
 import io.chunjun.clients.job.SqlLexer.Kind;
 import io.chunjun.clients.job.SqlLexer.Token;
 import io.chunjun.core.error.RefusedException;
 import io.chunjun.core.error.Secrets;
+import io.chunjun.core.logrows.LogOptions;
+import io.chunjun.core.option.SqlSettings;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -157,7 +158,10 @@ public record SqlScript(
     Set<String> keys = SqlSettings.names(LogOptions.POLICIES).keySet();
     List<Token> kept = new ArrayList<>(words);
     for (int i = kept.size() - 4; i > 0; i--) {
-      if (i + 3 < kept.size() && kept.get(i).kind() == Kind.TEXT && keys.contains(kept.get(i).value()) && kept.get(i + 1).is("=")) {
+      if (i + 3 < kept.size()
+          && kept.get(i).kind() == Kind.TEXT
+          && keys.contains(kept.get(i).value())
+          && kept.get(i + 1).is("=")) {
         int from = kept.get(i - 1).is(",") ? i - 1 : i;
         kept.subList(from, from + 4).clear();
       }

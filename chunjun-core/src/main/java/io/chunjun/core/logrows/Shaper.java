@@ -48,6 +48,7 @@ final class Shaper {
   private final Interner<List<Column>> shapes = Interners.newWeakInterner();
   private final List<SplitReader.Part> parts = new ArrayList<>();
   private long lastId;
+  private Map.Entry<String, String> lastPosition = Map.entry("", "");
 
   /** A binding, and what is asked of it for each row. */
   private record Bound(Binding binding, List<Column> columns, boolean whole, Set<Integer> inOld) {}
@@ -205,7 +206,7 @@ final class Shaper {
       case SCHEMA -> requireNonNullElse(table.name().schema(), job.defaultSchema());
       case TABLE -> table.name().name();
       case ID -> nextId(time);
-      case POSITION -> origin.inHeader(shown.apply(change.transaction().position()));
+      case POSITION -> inHeader(change.transaction().position());
       case MILLIS -> Long.toString(time.toEpochMilli());
       case TIME -> time.truncatedTo(ChronoUnit.MICROS);
       case KEY -> table.primaryKey() == null ? "" : String.join(",", table.primaryKey().columns());
@@ -214,6 +215,14 @@ final class Shaper {
               ? "UPDATE"
               : kind.name();
     };
+  }
+
+  /** It is the same for all rows of a transaction. */
+  private String inHeader(String position) {
+    if (!position.equals(lastPosition.getKey())) {
+      lastPosition = Map.entry(position, origin.inHeader(shown.apply(position)));
+    }
+    return lastPosition.getValue();
   }
 
   private long nextId(Instant time) {

@@ -54,10 +54,15 @@ public final class Options {
   }
 
   /** The settings that have an effect, without secrets, in a form that layout does not change. */
-  public String canonical() { return canonicalWithout(OptionSet.of()); }
+  public String canonical() {
+    return canonicalWithout(OptionSet.of());
+  }
 
   /** The same, as if these options were not set. */
-  public String canonicalWithout(OptionSet ignored) { return new TreeMap<>(entries).values().stream().filter(entry -> !ignored.options().contains(entry.option))
+  public String canonicalWithout(OptionSet ignored) {
+    return new TreeMap<>(entries)
+        .values().stream()
+            .filter(entry -> !ignored.options().contains(entry.option))
             .filter(
                 entry ->
                     entry.option.use() != Option.Use.WITHOUT_EFFECT

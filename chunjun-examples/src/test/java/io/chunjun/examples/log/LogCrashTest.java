@@ -23,7 +23,9 @@ class LogCrashTest {
   private static final String TABLE = "create table t (id int primary key, n int);";
   private static final String SUMS = "select count(*), sum(id), sum(n), sum(id % 7 * n) from t";
   private static final int ROWS = 20_000;
-  private static final String NO_CHECKPOINT = "{\"execution.checkpointing.interval\": \"1h\", \"execution.checkpointing.min-pause\": \"1h\"}";
+  private static final String NO_CHECKPOINT =
+      "{\"execution.checkpointing.interval\": \"1h\", \"execution.checkpointing.min-pause\":"
+          + " \"1h\"}";
 
   /** M1. The rate limit keeps the copy going for long enough. */
   @ParameterizedTest
@@ -221,7 +223,7 @@ class LogCrashTest {
                 log.table("id INT, v STRING", source, "cat", "insert"),
                 Sql.table("copy", "id INT, v STRING", target, "t"),
                 "INSERT INTO copy SELECT * FROM changes");
-    try (Background run = new Background(Map.of("CHUNJUN_JAVA_OPTS", "-Xmx512m"), "run", job)) {
+    try (Background run = Background.with(Map.of("CHUNJUN_JAVA_OPTS", "-Xmx512m"), "run", job)) {
       run.until(() -> run.said().contains(Running.STARTED));
       source.sql("insert into t select seq, md5(concat(seq)) from " + log.numbers(5_000_000));
       run.until(() -> !target.sql("select 1 from t limit 1").isEmpty());

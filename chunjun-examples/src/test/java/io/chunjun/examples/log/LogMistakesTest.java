@@ -2,6 +2,7 @@ package io.chunjun.examples.log;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.chunjun.connector.kit.MariaDb;
 import io.chunjun.connector.kit.TestDatabase;
 import io.chunjun.examples.Cli;
 import io.chunjun.examples.Engine;
@@ -39,6 +40,81 @@ class LogMistakesTest {
   @MethodSource
   void wrongOptions(String option, Object value, String cause) {
     Log.BINLOG.job(SOURCE, "orders").reading(option, value).run().refused(cause);
+  }
+
+  @Test
+  void chunJunsOwnSpellingsAreTaken() {
+    int port = MariaDb.logging().port();
+    Path binlog =
+        Log.BINLOG
+            .job(SOURCE)
+            .reading(
+                "jdbcUrl",
+                SOURCE.jdbcUrl() + "?useSSL=false",
+                "schema",
+                SOURCE.name(),
+                "host",
+                "localhost",
+                "port",
+                port,
+                "start",
+                Map.of(),
+                "splitUpdate",
+                true,
+                "isGTIDMode",
+                false,
+                "slaveId",
+                77,
+                "bufferSize",
+                256,
+                "connectTimeOut",
+                60_000)
+            .file();
+    TestDatabase source = Log.PGWAL.with("create table t (id int primary key)");
+    Path pgwal =
+        Log.PGWAL
+            .job(source, "public.t")
+            .reading(
+                "url",
+                source.jdbcUrl() + "?useUnicode=true&characterEncoding=utf8",
+                "databaseName",
+                source.name(),
+                "temporary",
+                false,
+                "allowCreateSlot",
+                true,
+                "statusInterval",
+                10,
+                "lsn",
+                0,
+                "pavingData",
+                true)
+            .setting("restore", Map.of("isRestore", true, "isStream", true))
+            .file();
+    Path sql =
+        Sql.file(
+            Log.BINLOG.table(
+                "id BIGINT",
+                SOURCE,
+                "table",
+                SOURCE.name() + ".orders",
+                "host",
+                "127.0.0.1",
+                "port",
+                port,
+                "cat",
+                "insert,delete,update",
+                "timestamp-format.standard",
+                "SQL",
+                "is-gtid-mode",
+                false,
+                "query-time-out",
+                300_000),
+            Sql.printed("shown", "id BIGINT"),
+            "INSERT INTO shown SELECT * FROM changes");
+
+    assertThat(Cli.run("check", binlog, pgwal, sql).succeeded().out())
+        .contains("bufferSize: has no effect", "timestamp-format.standard: has no effect");
   }
 
   @Test

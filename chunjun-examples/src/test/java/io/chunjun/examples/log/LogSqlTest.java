@@ -11,6 +11,7 @@ import io.chunjun.examples.JobBuilder;
 import io.chunjun.examples.Sql;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -50,6 +51,7 @@ class LogSqlTest {
 
   @ParameterizedTest
   @CsvSource({"BINLOG, false", "BINLOG, true", "PGWAL, true"})
+  @Tag("slow")
   void aRowThatLeavesAFilterIsDeleted(Log log, boolean snapshot) {
     TestDatabase source = log.with(TABLE + ROWS);
     TestDatabase target = Engine.POSTGRESQL.with(TABLE + (snapshot ? "" : ROWS));
@@ -66,24 +68,28 @@ class LogSqlTest {
   }
 
   @Test
+  @Tag("slow")
   void aStoppedJobGoesOnWhenItsPolicyIsEdited() {
     TestDatabase source = Log.BINLOG.with(TABLE);
     TestDatabase target = Engine.POSTGRESQL.with(TABLE);
     String sink = Sql.table("copy", KEYED, target, "t");
     String insert = "INSERT INTO copy SELECT * FROM changes";
-    try (Running running = Running.started(Sql.file(Log.BINLOG.table(KEYED, source), sink, insert))) {
+    try (Running running =
+        Running.started(Sql.file(Log.BINLOG.table(KEYED, source), sink, insert))) {
       source.sql("insert into t values (1, 1)");
       running.untilRows(target, ALL, "1|1");
       source.sql("truncate t; insert into t values (2, 2)");
       running.result().failed("table t was truncated");
     }
-    String passing = Log.BINLOG.table(KEYED, source, "pass-over", "truncate, drop-table", "ddl-skip", true);
+    String passing =
+        Log.BINLOG.table(KEYED, source, "pass-over", "truncate, drop-table", "ddl-skip", true);
     try (Running running = new Running(Sql.file(passing, sink, insert))) {
       running.untilRows(target, ALL, "1|1\n2|2");
     }
   }
 
   @Test
+  @Tag("slow")
   void deletesThatHaveOnlyTheirKeyMeetNoNotNull() {
     TestDatabase source = Log.PGWAL.with(TABLE + ROWS);
     TestDatabase target = Engine.POSTGRESQL.with(TABLE);

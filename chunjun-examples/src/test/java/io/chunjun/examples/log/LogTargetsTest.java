@@ -8,6 +8,7 @@ import io.chunjun.examples.Engine;
 import io.chunjun.examples.JobBuilder;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -114,6 +115,7 @@ class LogTargetsTest {
   }
 
   @Test
+  @Tag("slow")
   void aRewrittenTableIsReadAgainAtTheUsersWord() {
     String table = "create table t (id int primary key, n int);";
     TestDatabase source = Log.PGWAL.with(table + "insert into t values (1, 1)");
@@ -171,6 +173,7 @@ class LogTargetsTest {
   }
 
   @Test
+  @Tag("slow")
   void aTemporaryJobLeavesNothingBehind() {
     TestDatabase source = Log.PGWAL.with(TABLE);
     TestDatabase target = Engine.POSTGRESQL.with(TABLE);
