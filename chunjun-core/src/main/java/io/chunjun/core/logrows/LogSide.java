@@ -200,8 +200,16 @@ final class LogSide implements SourceSide {
     try (OpenLog open = OpenLog.of(origin, first.name(), context)) {
       context.note(
           "The run's first position in the log is "
-              + open.log().readers().shown(first.position()) + ".");
-      open.log().hold().ifPresent(hold -> context.note("While the job is down, " + hold + " keeps the server's log. \"chunjun reset\" lets that go."));
+              + open.log().readers().shown(first.position())
+              + ".");
+      open.log()
+          .hold()
+          .ifPresent(
+              hold ->
+                  context.note(
+                      "While the job is down, "
+                          + hold
+                          + " keeps the server's log. \"chunjun reset\" lets that go."));
     }
   }
 
