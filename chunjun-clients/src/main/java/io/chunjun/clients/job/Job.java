@@ -4,6 +4,7 @@ import io.chunjun.core.connector.Connector;
 import io.chunjun.core.connector.RateLimit;
 import io.chunjun.core.connector.WholeDatabase;
 import io.chunjun.core.log.LogRequest;
+import io.chunjun.core.logrows.LogOptions;
 import io.chunjun.core.option.Options;
 import io.chunjun.ddl.NameMapping;
 import java.time.ZoneId;
@@ -43,7 +44,7 @@ public record Job(
 
   /** All that chooses or changes its rows, without secrets. */
   public String canonical() {
-    return reader.options.canonical()
+    return reader.options.canonicalWithout(LogOptions.POLICIES)
         + writer.options.canonical()
         + zone
         + (transform == null ? "" : transform);
