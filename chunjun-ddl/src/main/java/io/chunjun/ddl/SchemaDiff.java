@@ -74,7 +74,7 @@ public final class SchemaDiff {
   }
 
   /** A statement and a catalog can spell one literal in two ways. */
-  private static String defaultOf(Column column) {
+  public static String defaultOf(Column column) {
     ColumnDefault given = column.details().defaultValue();
     return given == null ? "" : given.form() + requireNonNullElse(given.literal(), "");
   }

@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FollowBook {
   private static final String ALL = "follow/";
+  private static final String SHARED = "shared/";
   private static final String JOB = "job";
   private static final String LOG = "log";
   private static final String TABLES = "table/";
@@ -136,10 +138,21 @@ public final class FollowBook {
     forget(table.id());
   }
 
-  /** The journal of the next job's writer. Any earlier one is shut out. */
+  /**
+   * The journal of the next job's writer, which knows the {@link #tables} by position. Any earlier
+   * one is shut out.
+   */
   public LogJournal nextJournal() {
+    Map<Integer, String> empty = new HashMap<>();
+    List<FollowedTable> all = tables();
+    for (int table = 0; table < all.size(); table++) {
+      if (all.get(table).standing() instanceof Standing.Following following
+          && following.rows() == Standing.Rows.ALL) {
+        empty.put(table, all.get(table).id());
+      }
+    }
     put(log);
-    return new PositionJournal(prefix + LOG, logRevision);
+    return new PositionJournal(prefix + LOG, logRevision, empty);
   }
 
   public Journal journal(List<Standing.Copying> copies) {
@@ -184,12 +197,48 @@ public final class FollowBook {
 
   public List<FollowedTable> tablesOfOthers() {
     List<FollowedTable> all = new ArrayList<>();
-    for (String key : otherJobs()) {
-      FollowBook other = new FollowBook(writer, key);
-      other.load();
-      all.addAll(other.tables.values());
-    }
+    otherJobs().forEach(key -> all.addAll(other(key).tables.values()));
     return all;
+  }
+
+  /** Another job's entries, for reading. */
+  public FollowBook other(String key) {
+    FollowBook other = new FollowBook(writer, key);
+    other.load();
+    return other;
+  }
+
+  /**
+   * Marks the tables that another job writes, or has written. The ledger remembers that until a job
+   * that is alone again has taken note, as the other's rows outlast its entries.
+   */
+  public void noteSharing(Set<String> ofOthers) {
+    together(
+        () -> {
+          List<String> marks = ledger().keys(SHARED);
+          for (String target : List.copyOf(idsByTarget.keySet())) {
+            String mark = SHARED + JobIdentity.hash(target);
+            if (ofOthers.contains(target) || marks.contains(mark)) {
+              into(target).forEach(table -> put(table.sharing()));
+            }
+            if (ofOthers.contains(target) && !marks.contains(mark)) {
+              ledger().swap(mark, Ledger.ABSENT, Format.start().toString());
+            } else if (!ofOthers.contains(target) && marks.contains(mark)) {
+              ledger().remove(mark);
+            }
+          }
+        });
+  }
+
+  /** Takes over what the last writer has said of the tables that it gave their first rows. */
+  public void noteFilled() {
+    for (String id : log.filled()) {
+      FollowedTable table = tables.get(id);
+      if (table != null && table.standing() instanceof Standing.Following following) {
+        put(table.with(new Standing.Following(following.overlap(), Standing.Rows.ALL_AND_ANY)));
+      }
+    }
+    put(new LogRecord(log.position(), log.doubts(), log.events(), Set.of()));
   }
 
   /** Makes another job's entries this one's. */

@@ -15,12 +15,17 @@ import org.jspecify.annotations.Nullable;
  * What a job that follows a log knows beyond its tables and its position.
  *
  * @param log the name under which the source keeps the log
+ * @param schema the source's default one
  * @param filter the expressions that chose its tables when it last ran
  * @param outsiders the tables that match and are not followed
  * @param kept the target's tables whose sources are gone
  */
 public record FollowRecord(
-    String log, List<String> filter, Map<TableName, Outsider> outsiders, Set<String> kept) {
+    String log,
+    String schema,
+    List<String> filter,
+    Map<TableName, Outsider> outsiders,
+    Set<String> kept) {
 
   /** Why a table is not followed. */
   public enum Outsider {
@@ -39,15 +44,15 @@ public record FollowRecord(
   public FollowRecord with(Collection<TableName> tables, @Nullable Outsider why) {
     Map<TableName, Outsider> next = new LinkedHashMap<>(outsiders);
     tables.forEach(table -> next.compute(table, (same, old) -> why));
-    return new FollowRecord(log, filter, next, kept);
+    return new FollowRecord(log, schema, filter, next, kept);
   }
 
   public FollowRecord choosing(List<String> expressions) {
-    return new FollowRecord(log, expressions, outsiders, kept);
+    return new FollowRecord(log, schema, expressions, outsiders, kept);
   }
 
   public FollowRecord keeping(Set<String> tables) {
-    return new FollowRecord(log, filter, outsiders, Set.copyOf(tables));
+    return new FollowRecord(log, schema, filter, outsiders, Set.copyOf(tables));
   }
 
   static FollowRecord parse(String text) {
@@ -61,6 +66,7 @@ public record FollowRecord(
                   each -> outsiders.put(TableJson.name(each), Outsider.valueOf(each.text("why"))));
           return new FollowRecord(
               json.text("log"),
+              json.text("schema"),
               json.list("filter", String.class),
               outsiders,
               Set.copyOf(json.list("kept", String.class)));
@@ -70,6 +76,7 @@ public record FollowRecord(
   String text() {
     return Format.start()
         .with("log", log)
+        .with("schema", schema)
         .with("filter", filter)
         .with(
             "outsiders",

@@ -5,6 +5,9 @@ import io.chunjun.core.follow.ChangeBatch;
 import io.chunjun.core.follow.LogJournal;
 import io.chunjun.core.log.TableEvent;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 
 /**
  * The writer's half of a following job's ledger protocol.
@@ -16,9 +19,13 @@ final class PositionJournal implements LogJournal {
   private static final long serialVersionUID = 1L;
 
   private final String key;
+  private final Map<Integer, String> empty;
+  private final Set<String> filled = new TreeSet<>();
   private long revision;
 
-  PositionJournal(String key, long revision) {
+  /** {@code empty} has the ids of the tables that may have no rows yet, by their positions. */
+  PositionJournal(String key, long revision, Map<Integer, String> empty) {
+    this.empty = empty;
     this.key = key;
     this.revision = revision;
   }
@@ -29,10 +36,15 @@ final class PositionJournal implements LogJournal {
   }
 
   @Override
-  public void record(Ledger ledger, ChangeBatch.Commit commit, List<TableEvent.Unclear> doubts) {
+  public void record(
+      Ledger ledger,
+      ChangeBatch.Commit commit,
+      List<TableEvent.Unclear> doubts,
+      Set<Integer> written) {
+    written.stream().filter(empty::containsKey).map(empty::get).forEach(filled::add);
     ledger.swap(
         key,
         revision++,
-        new LogRecord(commit.position(), List.copyOf(doubts), commit.events()).text());
+        new LogRecord(commit.position(), List.copyOf(doubts), commit.events(), filled).text());
   }
 }

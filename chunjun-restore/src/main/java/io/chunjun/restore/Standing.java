@@ -53,7 +53,7 @@ public sealed interface Standing {
     /** It has only those that have changed since the job began. */
     SOME,
     ALL,
-    /** It has all, and its copy was not empty. */
+    /** It has all, and has had some. */
     ALL_AND_ANY
   }
 

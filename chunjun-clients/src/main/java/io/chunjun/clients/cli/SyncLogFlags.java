@@ -58,7 +58,10 @@ final class SyncLogFlags {
         (source, target) ->
             rules.add(
                 new NameMapping.Rule(
-                    Pattern.compile("(?s)(?:.*\\.)?" + TableSelection.regex(source.strip())),
+                    Pattern.compile(
+                        "(?s)(?:[^.]*\\.)"
+                            + (source.contains(".") ? "?" : "")
+                            + TableSelection.regex(source.strip())),
                     TableName.of(target.strip()))));
     return new FollowRequest(
         name,

@@ -156,6 +156,7 @@ record Adoption(Site site) {
     }
     boolean shared =
         siblings.stream().anyMatch(FollowedTable::shared)
+            || site.targets().isWrittenByOthers(target)
             || (hasOldRows && !(copies && ifExists == IfExists.REPLACE))
             || !site.request().kinds().contains(RowKind.DELETE);
     Standing.Merge merge =

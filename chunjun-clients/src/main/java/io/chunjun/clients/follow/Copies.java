@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Maps;
 import io.chunjun.clients.cluster.Submission;
 import io.chunjun.clients.sync.DatabaseSync;
+import io.chunjun.core.catalog.Column;
 import io.chunjun.core.catalog.Index;
 import io.chunjun.core.catalog.LoadOrder;
 import io.chunjun.core.catalog.Table;
@@ -24,6 +25,7 @@ import io.chunjun.core.follow.Overlap;
 import io.chunjun.core.log.Layout;
 import io.chunjun.core.log.TableEvent;
 import io.chunjun.core.row.Lane;
+import io.chunjun.ddl.ChangeKind;
 import io.chunjun.ddl.SchemaChange;
 import io.chunjun.ddl.SchemaDiff;
 import io.chunjun.restore.CopyJournal;
@@ -105,7 +107,7 @@ record Copies(Site site) {
           restarts = true;
         }
       } else if (changes.isEmpty()) {
-        renewed.add(site.book().latest(table).with(layout));
+        renewed.add(withAllColumns(site.book().latest(table).with(layout)));
       } else {
         events.add(new TableEvent.Altered(table.name(), layout, Map.of()));
       }
@@ -116,7 +118,32 @@ record Copies(Site site) {
     if (!events.isEmpty()) {
       site.book().put(site.book().log().with(events));
     }
-    return restarts || !events.isEmpty();
+    return restarts
+        || !events.isEmpty()
+        || renewed.stream().anyMatch(table -> table.owes(FollowedTable.Owed.TABLE));
+  }
+
+  /** A column that was left out can come in only with a copy. One of the key must. */
+  private FollowedTable withAllColumns(FollowedTable table) {
+    Layout layout = table.layout();
+    FollowedTable next = table;
+    for (Column column : layout.columns()) {
+      int id = layout.idOf(column.name());
+      String name = site.columnOf(layout, column.name());
+      boolean isWanted =
+          site.policy().applies(ChangeKind.ADD_COLUMN) || layout.key().contains(column.name());
+      if (isWanted
+          && !next.columns().containsKey(id)
+          && !next.columns().containsValue(name)
+          && new Adoption(site).carries(layout, id)) {
+        next =
+            next.mapping(
+                    id,
+                    site.targets().get(table.target()).column(name).map(Column::name).orElse(name))
+                .owing(List.of(FollowedTable.Debt.TABLE));
+      }
+    }
+    return next;
   }
 
   /** Returns true if a copy that was broken off must begin again. */

@@ -43,7 +43,7 @@ record Debts(Site site) {
           site.request().fit(),
           site.watcher()::note);
       for (String column : table.columns().values()) {
-        if (targets.get(table.target()).column(column).isEmpty()) {
+        if (!targets.get(table.target()).columnNames().contains(column)) {
           targets.alter(
               table.target(),
               (alterations, live) -> alterations.addColumn(live, site.model(table), column));

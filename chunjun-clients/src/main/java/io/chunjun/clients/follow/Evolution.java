@@ -20,6 +20,7 @@ import io.chunjun.core.row.ValueText;
 import io.chunjun.core.type.Kind;
 import io.chunjun.ddl.ChangeKind;
 import io.chunjun.ddl.SchemaChange;
+import io.chunjun.ddl.SchemaDiff;
 import io.chunjun.ddl.Widening;
 import io.chunjun.restore.FollowedTable;
 import io.chunjun.restore.FollowedTable.Debt;
@@ -153,6 +154,13 @@ final class Evolution {
     // Two columns can swap their names in one statement.
     table().columns().entrySet().stream()
         .filter(other -> other.getKey() != column && other.getValue().equalsIgnoreCase(name))
+        .filter(
+            other ->
+                !first
+                    .layout()
+                    .column(other.getKey())
+                    .map(Column::name)
+                    .equals(next.column(other.getKey()).map(Column::name)))
         .findFirst()
         .ifPresent(
             other -> renameColumn(other.getKey(), Catalog.OWN_TABLE_PREFIX + "_" + other.getKey()));
@@ -190,7 +198,7 @@ final class Evolution {
       return;
     }
     String wanted = site.columnOf(next, source.name());
-    if (table().columns().values().stream().anyMatch(wanted::equalsIgnoreCase)) {
+    if (table().columns().containsValue(wanted)) {
       throw new JobFailedException(
           "Table "
               + first.name()
@@ -199,12 +207,20 @@ final class Evolution {
               + ", but in the target another column has kept that name.\n"
               + "Go on with --on-schema-change add-column=keep.");
     }
-    String name = live().column(wanted).map(Column::name).orElse(wanted);
+    String name =
+        live()
+            .column(wanted)
+            .map(Column::name)
+            .filter(there -> !table().columns().containsValue(there))
+            .orElse(wanted);
     NewTable model = site.model(table().with(next).mapping(column, name));
     Object fill = fills.get(column);
     boolean fillsItself =
         fill == null ? source.details().defaultValue() == null : isDefault(fill, source);
-    if (live().column(name).isEmpty()) {
+    if (hasOtherDefaultInShards(name, source)) {
+      stale("its new column " + source.name() + " has another default than that of its shards");
+    }
+    if (!live().columnNames().contains(name)) {
       alter(
           (alterations, live) ->
               alterations.addColumn(live, fillsItself ? model : withoutDefaults(model), name));
@@ -287,7 +303,7 @@ final class Evolution {
           !change.from().type().labels().equals(change.to().type().labels())
               || (change.keepsValues() && wanted.type().kind() == Kind.NATIVE);
       boolean differs = relabels || !now.raw().equals(wanted.raw());
-      if (differs && !change.keepsValues() && !site.isShared(table())) {
+      if (differs && !change.keepsValues() && site.mayReplace(table())) {
         owe(Debt.of(Owed.TYPE, change.id()));
       } else if (differs
           && (Widening.holds(wanted, now)
@@ -345,7 +361,7 @@ final class Evolution {
 
   private void redefine(SchemaChange.RedefineColumn change) {
     String name = table().columns().get(change.id());
-    if (name == null || live().column(name).orElseThrow().isGenerated()) {
+    if (name == null || live().column(name).map(Column::isGenerated).orElse(true)) {
       return;
     }
     // A type that is still to come takes its default with it.
@@ -394,6 +410,16 @@ final class Evolution {
                 .map(column -> column.isGenerated() ? column : column.with(ColumnDetails.NONE))
                 .toList()),
         model.types());
+  }
+
+  private boolean hasOtherDefaultInShards(String name, Column source) {
+    return site.siblings(table()).stream()
+        .flatMap(
+            shard ->
+                shard.columns().entrySet().stream()
+                    .filter(each -> each.getValue().equals(name))
+                    .flatMap(each -> shard.layout().column(each.getKey()).stream()))
+        .anyMatch(other -> !SchemaDiff.defaultOf(other).equals(SchemaDiff.defaultOf(source)));
   }
 
   private boolean isWrittenByShards(String column) {

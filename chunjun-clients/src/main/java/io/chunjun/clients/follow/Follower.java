@@ -38,7 +38,9 @@ public final class Follower {
       watcher.endLeftovers();
       boolean takesOver = book.isNew() && watcher.intent() == Intent.RESUME && watcher.isFirst();
       if (takesOver) {
-        book.takeOver(onlyOtherJob(book, writer, target));
+        book.takeOver(onlyOtherJob(book, writer, source, target));
+        watcher.note(
+            "Going on from the position of a job that had another name or source address.");
       }
       targets.knowOthers(book.tablesOfOthers());
       String logName = book.isNew() ? logName(source, target, request.name()) : book.job().log();
@@ -100,6 +102,9 @@ public final class Follower {
   private static void open(Site site, Opening opening, String logName) {
     Watcher watcher = site.watcher();
     FollowBook book = site.book();
+    if (book.isNew() || watcher.intent() == Intent.FRESH) {
+      opening.checkNew();
+    }
     if (watcher.intent() == Intent.FRESH && !book.isNew()) {
       checkFresh(site);
       forget(book, site.targets());
@@ -112,8 +117,11 @@ public final class Follower {
     boolean isFirst = watcher.isFirst();
     opening.check(watcher.intent());
     watcher.startChanging();
-    // A killed writer's commit may still be under way.
+    // This also shuts out a killed writer whose commit is still under way.
     book.put(book.log());
+    book.noteFilled();
+    site.noteOtherJobs();
+    opening.leaveOut();
     if (isFirst) {
       opening.reload();
     }
@@ -129,7 +137,7 @@ public final class Follower {
     while (true) {
       site.watcher().checkStop();
       log.endOverlaps();
-      site.targets().knowOthers(site.book().tablesOfOthers());
+      site.noteOtherJobs();
       new TableEvents(site).apply();
       if (!new Copies(site).run()) {
         log.endOverlaps();
@@ -157,7 +165,7 @@ public final class Follower {
     for (FollowedTable table : book.tables()) {
       if (table.standing() instanceof Standing.Copying copy
           && !copy.into().equals(table.target())) {
-        targets.drop(copy.into());
+        targets.discard(copy, table.target());
       }
       table.debts().stream()
           .filter(debt -> debt.owed() == FollowedTable.Owed.STAGE)
@@ -181,9 +189,14 @@ public final class Follower {
   }
 
   /** After a failover the source has another address. Its log tells whether it is the same. */
-  private static String onlyOtherJob(FollowBook book, ChangeWriter writer, Database target) {
+  private static String onlyOtherJob(
+      FollowBook book, ChangeWriter writer, Database source, Database target) {
+    String schema = source.catalog().defaultSchema();
     List<String> others =
-        book.otherJobs().stream().filter(key -> writer.tryLock(lockName(key, target))).toList();
+        book.otherJobs().stream()
+            .filter(key -> book.other(key).job().schema().equals(schema))
+            .filter(key -> writer.tryLock(lockName(key, target)))
+            .toList();
     if (others.size() != 1) {
       throw new RefusedException(
           "--resume: no job has followed this source into the target, and "

@@ -62,7 +62,7 @@ record LogJob(Site site) {
     List<Layout> layouts = tables.stream().map(FollowedTable::layout).toList();
     List<String> targets = tables.stream().map(FollowedTable::target).toList();
     List<Feed> feeds = tables.stream().map(this::feed).toList();
-    new Cascades(site).check(layouts);
+    new Cascades(site).checkShards();
     LogTask task =
         new LogTask(
             book.log().position(),
@@ -97,6 +97,7 @@ record LogJob(Site site) {
       }
     }
     book.loadPosition();
+    book.noteFilled();
   }
 
   private Feed feed(FollowedTable table) {

@@ -28,19 +28,26 @@ import java.util.stream.Stream;
 
 /** Brings a job's stored state into line with its command: a new job, more tables, or a reload. */
 record Opening(Site site, Catalog source) {
-  /** Begins a job. If that is refused, the source is left as it was. */
-  void begin(String logName) {
-    FollowBook book = site.book();
+  /** Refuses a job that cannot begin. It changes nothing. */
+  void checkNew() {
     List<TableName> tables = site.log().tables(site.filter());
     checkNamed();
     new Adoption(site).checkChosen(tables);
     checkUnclaimed(tables);
-    book.put(new FollowRecord(logName, site.filter().expressions(), Map.of(), Set.of()));
+  }
+
+  /** Begins a job. If that is refused, the source is left as it was. */
+  void begin(String logName) {
+    FollowBook book = site.book();
+    book.put(
+        new FollowRecord(
+            logName, site.log().defaultSchema(), site.filter().expressions(), Map.of(), Set.of()));
     try {
       startLog(site.request().start());
       site.request()
           .types()
           .checkColumns(book.tables().stream().map(table -> table.layout().table()).toList());
+      new Cascades(site).checkShards();
       new Debts(site).createTables();
     } catch (RuntimeException e) {
       if (!OutageException.isBehind(e)) {
@@ -83,15 +90,19 @@ record Opening(Site site, Catalog source) {
       new Staleness(site)
           .mark(
               table,
-              new Standing.Stale(site.isShared(table) ? ofShared : Standing.Merge.REPLACE, false));
+              new Standing.Stale(
+                  choices.ifExists() == IfExists.REPLACE || site.mayReplace(table)
+                      ? Standing.Merge.REPLACE
+                      : ofShared,
+                  false));
     }
     if (!tables.isEmpty() && tables.size() == book.tables().size()) {
-      book.put(new LogRecord("", book.log().doubts(), book.log().events()));
+      book.put(new LogRecord("", book.log().doubts(), book.log().events(), Set.of()));
     }
   }
 
-  /** Takes the job up again, once the events at its position are applied. */
-  void resume() {
+  /** Stops following the tables that the command no longer chooses. */
+  void leaveOut() {
     FollowBook book = site.book();
     for (FollowedTable table : leftOut()) {
       if (table.standing() instanceof Standing.Copying copy) {
@@ -101,6 +112,22 @@ record Opening(Site site, Catalog source) {
       book.remove(table);
       site.siblings(table).forEach(shard -> book.put(shard.sharing()));
     }
+  }
+
+  /** Takes the job up again, once the events at its position are applied. */
+  void resume() {
+    FollowBook book = site.book();
+    book.tables().stream()
+        .filter(table -> !site.targetOf(table.name()).equalsIgnoreCase(table.target()))
+        .forEach(
+            table ->
+                site.watcher()
+                    .note(
+                        "Table "
+                            + table.name()
+                            + " goes on into "
+                            + table.target()
+                            + ", where it has its rows."));
     if (book.log().position().isEmpty()) {
       startLog(book.tables().isEmpty() ? site.request().start() : new LogStart.Snapshot());
     }
@@ -178,15 +205,13 @@ record Opening(Site site, Catalog source) {
       return;
     }
     Optional<Table> live = site.targets().find(table.target());
-    Standing.Rows rows =
-        table.standing() instanceof Standing.Following following
-            ? following.rows()
-            : Standing.Rows.ALL;
+
     String cause;
     if (live.isEmpty()
         || table.columns().values().stream().anyMatch(name -> live.get().column(name).isEmpty())) {
       cause = "the target has lost the table or a column of it";
-    } else if (rows == Standing.Rows.ALL_AND_ANY
+    } else if (table.standing() instanceof Standing.Following following
+        && following.rows() == Standing.Rows.ALL_AND_ANY
         && !site.targets().catalog().hasRows(live.get())
         && site.log().tables(site.filter()).contains(table.name())
         && source.hasRows(table.layout().table())) {
@@ -194,21 +219,7 @@ record Opening(Site site, Catalog source) {
     } else {
       return;
     }
-    boolean hasRows = live.filter(site.targets().catalog()::hasRows).isPresent();
-    site.book().into(table.target()).stream()
-        .filter(shard -> !hasRows)
-        .forEach(shard -> site.book().put(shard.owning()));
-    if (rows != Standing.Rows.SOME) {
-      new Staleness(site).mark(site.book().latest(table), cause, false);
-    }
-    site.book()
-        .put(
-            site.book()
-                .latest(table)
-                .owing(
-                    live.isEmpty()
-                        ? Adoption.debtsOfNew(site.model(table))
-                        : List.of(FollowedTable.Debt.TABLE)));
+    new Staleness(site).lost(table, cause);
   }
 
   /** A pattern may be meant for tables that are yet to come. */

@@ -39,6 +39,7 @@ record Reload(Site site, String target) {
       site.book().together(() -> shards.forEach(shard -> site.book().put(reshaped(shard))));
       return target;
     }
+    checkConsent();
     String stage = STAGE + shards.get(0).id();
     Table live = targets.get(target);
     targets.drop(stage);
@@ -85,6 +86,7 @@ record Reload(Site site, String target) {
       site.book().together(record);
       return;
     }
+    checkConsent();
     site.watcher().showStep(target + ": Replacing its rows");
     if (!copy.prepared()) {
       prepare(copy, copied);
@@ -189,17 +191,27 @@ record Reload(Site site, String target) {
     }
   }
 
-  private boolean owesShape() {
-    boolean owes = shards().anyMatch(shard -> shard.owes(Owed.KEY) || shard.owes(Owed.TYPE));
-    if (owes && shards().anyMatch(site::isShared)) {
-      throw new JobFailedException(
-          "Table "
-              + target
-              + " can take its new key only while it is empty, but it may have rows from"
-              + " elsewhere.\n"
-              + "Pass --reload with --if-exists replace.");
+  /** The target may have come to be shared since its copy was decided on. */
+  private void checkConsent() {
+    for (FollowedTable shard : site.book().into(target)) {
+      if (shard.standing() instanceof Standing.Following || site.mayReplace(shard)) {
+        continue;
+      }
+      if (Staleness.why(shard.standing()).merge() == Standing.Merge.REPLACE) {
+        throw Staleness.needsConsent(shard, "");
+      } else if (owesShape()) {
+        throw new JobFailedException(
+            "Table "
+                + target
+                + " can take its new key or type only while it is empty.\nPass --reload "
+                + shard.name()
+                + " with --if-exists replace.");
+      }
     }
-    return owes;
+  }
+
+  private boolean owesShape() {
+    return shards().anyMatch(shard -> shard.owes(Owed.KEY) || shard.owes(Owed.TYPE));
   }
 
   private boolean owesKey(FollowedTable shard) {

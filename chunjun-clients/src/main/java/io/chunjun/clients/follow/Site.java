@@ -9,9 +9,11 @@ import io.chunjun.core.error.RefusedException;
 import io.chunjun.core.log.ChangeLog;
 import io.chunjun.core.log.Layout;
 import io.chunjun.core.log.TableFilter;
+import io.chunjun.ddl.ChangeKind;
 import io.chunjun.ddl.SchemaPolicy;
 import io.chunjun.restore.FollowBook;
 import io.chunjun.restore.FollowedTable;
+import io.chunjun.restore.Standing;
 import java.util.List;
 
 /** What all parts of one attempt at following work with. */
@@ -56,8 +58,25 @@ record Site(
         .toList();
   }
 
+  void noteOtherJobs() {
+    targets.knowOthers(book.tablesOfOthers());
+    book.noteSharing(targets.ofOthers());
+  }
+
   boolean isShared(FollowedTable table) {
     return table.shared() || targets.isWrittenByOthers(table.target());
+  }
+
+  /**
+   * Whether a copy may delete rows. One would hide a TRUNCATE or a DROP from a policy against it.
+   */
+  boolean mayReplace(FollowedTable table) {
+    if (!(table.standing() instanceof Standing.Following)) {
+      return Staleness.why(table.standing()).merge() == Standing.Merge.REPLACE && !isShared(table);
+    }
+    return !isShared(table)
+        && policy().applies(ChangeKind.TRUNCATE_TABLE)
+        && policy().of(ChangeKind.DROP_TABLE) != SchemaPolicy.Action.FAIL;
   }
 
   NewTable model(FollowedTable table) {

@@ -2,6 +2,7 @@ package io.chunjun.clients.follow;
 
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ListMultimap;
+import io.chunjun.core.catalog.Table;
 import io.chunjun.core.catalog.TableName;
 import io.chunjun.core.error.JobFailedException;
 import io.chunjun.restore.FollowBook;
@@ -11,7 +12,9 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -19,20 +22,40 @@ import java.util.stream.Collectors;
 record Staleness(Site site) {
   /** The cause follows "because". {@code exact} asks for a copy of one position. */
   void mark(FollowedTable table, String cause, boolean exact) {
-    if (table.standing() instanceof Standing.Following && site.isShared(table)) {
-      throw new JobFailedException(
-          String.format(
-              "Table %s must be copied again, because %s. But the target's %s may have rows from"
-                  + " elsewhere.\n"
-                  + "Pass --reload %1$s to upsert its rows, which deletes none, or add --if-exists"
-                  + " replace to replace all.",
-              table.name(), cause, table.target()));
+    if (table.standing() instanceof Standing.Following && !site.mayReplace(table)) {
+      throw needsConsent(table, " again, because " + cause);
     }
     if (!(table.standing() instanceof Standing.Stale)) {
       site.watcher().tell("Copying " + table.name() + " again, because " + cause + ".");
     }
     Standing.Stale before = why(table.standing());
     mark(table, new Standing.Stale(before.merge(), before.exact() || exact));
+  }
+
+  /** For a table whose target lacks rows or columns, or is gone. */
+  void lost(FollowedTable table, String cause) {
+    FollowBook book = site.book();
+    Optional<Table> live = site.targets().find(table.target());
+    boolean wantsAllRows =
+        !(table.standing() instanceof Standing.Following following
+            && following.rows() == Standing.Rows.SOME);
+    if (wantsAllRows && live.filter(site.targets().catalog()::hasRows).isEmpty()) {
+      site.watcher().tell("Copying " + table.name() + " again, because " + cause + ".");
+      book.into(table.target())
+          .forEach(
+              shard ->
+                  mark(
+                      book.put(book.latest(shard).owning()),
+                      new Standing.Stale(Standing.Merge.REPLACE, false)));
+    } else if (wantsAllRows) {
+      mark(table, cause, false);
+    }
+    book.put(
+        book.latest(table)
+            .owing(
+                live.isEmpty()
+                    ? Adoption.debtsOfNew(site.model(table))
+                    : List.of(FollowedTable.Debt.TABLE)));
   }
 
   /** A copy that is under way is taken back first. */
@@ -42,7 +65,17 @@ record Staleness(Site site) {
       boolean isDirect = copy.into().equals(table.target());
       boolean staysBehind = isDirect && site.targets().isWrittenByOthers(table.target());
       if (!isDirect) {
-        site.targets().drop(copy.into());
+        site.targets()
+            .discard(copy, table.target())
+            .ifPresent(
+                kept ->
+                    site.watcher()
+                        .tell(
+                            "The rows that "
+                                + table.target()
+                                + " was about to get are in "
+                                + kept
+                                + "."));
       } else if (!staysBehind && site.targets().find(table.target()).isPresent()) {
         site.targets().clear(table.target());
       }
@@ -68,6 +101,14 @@ record Staleness(Site site) {
    * its children would miss its cascades.
    */
   void spread() {
+    new Cascades(site)
+        .unseen()
+        .forEach(
+            (child, parent) ->
+                mark(
+                    site.book().latest(child),
+                    "a foreign key cascades to it from " + parent,
+                    false));
     Deque<FollowedTable> stale =
         site.book().tables().stream()
             .filter(table -> table.standing() instanceof Standing.Stale)
@@ -98,6 +139,16 @@ record Staleness(Site site) {
             }
           });
     }
+  }
+
+  static JobFailedException needsConsent(FollowedTable table, String why) {
+    return new JobFailedException(
+        String.format(
+            "Table %s must be copied%s. But the target's %s may have rows from elsewhere, or rows"
+                + " that a policy keeps.\n"
+                + "Pass --reload %1$s to upsert its rows, which deletes none, or add --if-exists"
+                + " replace to replace all.",
+            table.name(), why, table.target()));
   }
 
   static Standing.Stale why(Standing standing) {

@@ -15,6 +15,7 @@ import io.chunjun.restore.LogRecord;
 import io.chunjun.restore.Standing;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -47,8 +48,21 @@ record TableEvents(Site site) {
 
   private void toNew(TableEvent event) {
     Adoption adoption = new Adoption(site);
-    boolean appears = event instanceof TableEvent.Created || event instanceof TableEvent.Unclear;
-    if (!appears
+    if (event instanceof TableEvent.Altered altered
+        && !altered.layout().name().equals(event.name())) {
+      replaceFirst(
+          new TableEvent.Unclear(altered.layout().name(), "another table has taken its name"));
+      return;
+    }
+    boolean appears =
+        (event instanceof TableEvent.Created || event instanceof TableEvent.Unclear)
+            && site.filter().matches(event.name());
+    Optional<FollowedTable> displaced = appears ? displacedBy(event.name()) : Optional.empty();
+    if (displaced.isPresent()) {
+      // The event then meets a followed table, and has it copied again.
+      site.book().put(displaced.get().with(displaced.get().layout().named(event.name())));
+      return;
+    } else if (!appears
         || site.book().job().outsiders().get(event.name()) == Outsider.IGNORED
         || !adoption.admits(event.name())) {
       done();
@@ -63,8 +77,21 @@ record TableEvents(Site site) {
     }
   }
 
+  /**
+   * A table that has been renamed but has kept its target, which a new one now claims by its name.
+   */
+  private Optional<FollowedTable> displacedBy(TableName name) {
+    String target = site.targetOf(name);
+    List<FollowedTable> there = site.book().into(target);
+    return there.stream()
+        .filter(table -> there.size() == 1 && !site.targetOf(table.name()).equalsIgnoreCase(target))
+        .findFirst();
+  }
+
   private void toFollowed(FollowedTable table, TableEvent event) {
-    if (event instanceof TableEvent.Altered altered) {
+    if (hasLostTarget(table, event)) {
+      new Staleness(site).lost(table, "the target has lost the table");
+    } else if (event instanceof TableEvent.Altered altered) {
       alter(table, altered);
     } else if (event instanceof TableEvent.Truncated) {
       truncate(table);
@@ -78,6 +105,14 @@ record TableEvents(Site site) {
       new Staleness(site).mark(table, cause, false);
       done();
     }
+  }
+
+  /** A target that is missing may also be one that this very event has renamed or dropped. */
+  private boolean hasLostTarget(FollowedTable table, TableEvent event) {
+    return site.targets().find(table.target()).isEmpty()
+        && !(event instanceof TableEvent.Dropped)
+        && !(event instanceof TableEvent.Altered altered
+            && site.targets().find(site.targetOf(altered.layout().name())).isPresent());
   }
 
   /** A tool that alters a table online puts a copy in its place. */

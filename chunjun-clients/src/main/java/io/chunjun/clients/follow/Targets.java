@@ -10,6 +10,7 @@ import io.chunjun.core.connector.Database;
 import io.chunjun.core.error.OutageException;
 import io.chunjun.core.follow.ChangeWriter;
 import io.chunjun.restore.FollowedTable;
+import io.chunjun.restore.Standing;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -57,8 +58,11 @@ final class Targets implements AutoCloseable {
 
   void alter(String name, BiConsumer<Alterations, Table> change) {
     Table table = get(name);
-    described.remove(name);
-    change.accept(alterations, table);
+    try {
+      change.accept(alterations, table);
+    } finally {
+      described.remove(name);
+    }
   }
 
   void create(List<NewTable> tables) {
@@ -69,6 +73,22 @@ final class Targets implements AutoCloseable {
   void drop(String name) {
     find(name).ifPresent(table -> catalog.drop(List.of(table.name())));
     described.remove(name);
+  }
+
+  /**
+   * Drops a copy's stage. If the target has been emptied for it, only the stage has the values of
+   * the target's own columns; it then stays, under the name that is returned.
+   */
+  Optional<String> discard(Standing.Copying copy, String target) {
+    if (copy.prepared()
+        && find(copy.into()).filter(catalog::hasRows).isPresent()
+        && find(target).filter(catalog::hasRows).isEmpty()) {
+      String kept = aside(target, name -> find(name).isPresent());
+      rename(copy.into(), kept);
+      return Optional.of(kept);
+    }
+    drop(copy.into());
+    return Optional.empty();
   }
 
   void rename(String name, String to) {
@@ -119,6 +139,10 @@ final class Targets implements AutoCloseable {
 
   void knowOthers(List<FollowedTable> tables) {
     ofOthers = tables.stream().map(FollowedTable::target).collect(Collectors.toSet());
+  }
+
+  Set<String> ofOthers() {
+    return ofOthers;
   }
 
   /** Whether another job follows a log into this table too. */

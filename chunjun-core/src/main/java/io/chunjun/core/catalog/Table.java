@@ -61,6 +61,21 @@ public record Table(
     return features.stream().filter(feature -> feature.place() == place).toList();
   }
 
+  public Table named(TableName other) {
+    return new Table(
+        other,
+        engine,
+        view,
+        columns,
+        primaryKey,
+        indexes,
+        foreignKeys,
+        features,
+        comment,
+        estimatedRows,
+        estimatedBytes);
+  }
+
   public Table withColumns(List<Column> replaced) {
     return with(replaced, foreignKeys);
   }

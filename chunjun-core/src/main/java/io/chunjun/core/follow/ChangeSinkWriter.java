@@ -80,7 +80,7 @@ final class ChangeSinkWriter implements SinkWriter<Event> {
   private void commit(ChangeBatch.Commit commit) {
     List<TableEvent.Unclear> doubts =
         tables.stream().flatMap(table -> table.doubt().stream()).toList();
-    journal.record(writer.ledger(), commit, doubts);
+    journal.record(writer.ledger(), commit, doubts, uncommitted.keySet());
     writer.commit();
     begun = false;
     uncommitted.forEach(

@@ -4,6 +4,7 @@ import io.chunjun.core.connector.Ledger;
 import io.chunjun.core.log.TableEvent;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Set;
 
 /** Records a log's position together with its rows. It travels with the job. */
 public interface LogJournal extends Serializable {
@@ -11,5 +12,9 @@ public interface LogJournal extends Serializable {
   void begin(Ledger ledger);
 
   /** {@code doubts} are the tables that must be copied again, each at one exact position. */
-  void record(Ledger ledger, ChangeBatch.Commit commit, List<TableEvent.Unclear> doubts);
+  void record(
+      Ledger ledger,
+      ChangeBatch.Commit commit,
+      List<TableEvent.Unclear> doubts,
+      Set<Integer> written);
 }

@@ -82,7 +82,11 @@ final class NetChanges {
     if (change.kind() == RowKind.UPDATE_AFTER && !change.alters(key)) {
       return update(before, change);
     }
-    byKey.put(before, new Net(Write.DELETE, change.before(), null));
+    Net earlier = byKey.put(before, new Net(Write.DELETE, change.before(), null));
+    if (earlier != null && earlier.write == Write.INSERT) {
+      // The insert must have its chance to clash, or the delete would take another shard's row.
+      return false;
+    }
     return change.kind() == RowKind.DELETE
         || insert(change.key(key, change.after()), change.after());
   }

@@ -44,6 +44,10 @@ public record Layout(
     return new Layout(table, ids, next, key, Set.of(), since, own);
   }
 
+  public Layout named(TableName other) {
+    return new Layout(table.named(other), ids, nextId, key, unlogged, since, own);
+  }
+
   public TableName name() {
     return table.name();
   }

@@ -199,7 +199,16 @@ final class JdbcChangeWriter implements ChangeWriter {
         table,
         columns.stream()
             .map(syntax::quote)
-            .map(name -> name + " = (SELECT " + name + " " + sameKey(table, other, key) + ")")
+            .map(
+                name ->
+                    name
+                        + " = (SELECT "
+                        + syntax.quote(other.name())
+                        + "."
+                        + name
+                        + " "
+                        + sameKey(table, other, key)
+                        + ")")
             .collect(joining(", ", "UPDATE " + ownRows(table) + " SET ", "")));
   }
 
