@@ -25,6 +25,7 @@ public final class MySql extends Server {
             "--bind-address=127.0.0.1",
             "--skip-name-resolve",
             "--mysqlx=OFF",
+            "--character-set-server=utf8mb4",
             "--server-id=" + SERVERS.incrementAndGet(),
             "--sync-binlog=0",
             "--innodb-flush-log-at-trx-commit=0");

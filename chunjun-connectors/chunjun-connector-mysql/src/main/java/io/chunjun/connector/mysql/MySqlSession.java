@@ -24,6 +24,7 @@ public final class MySqlSession extends Session {
 
   private static final int LONGEST_TIMEOUT = 2_147_483;
   private static final int SYNTAX_ERROR = 1064;
+  private static final int NEEDS_GRANT = 1227;
   private static final Set<Integer> UNKNOWN_CHARSET = Set.of(1115, 1253, 1273, SYNTAX_ERROR);
 
   /** Modes that change values on their way in or out. */
@@ -84,8 +85,15 @@ public final class MySqlSession extends Session {
             + "', character_set_client = utf8mb4, character_set_results = utf8mb4,"
             + " collation_connection = IF(@@character_set_connection = 'utf8mb4',"
             + " @@collation_connection, 'utf8mb4_general_ci'), sql_select_limit ="
-            + " 18446744073709551615, sql_quote_show_create = 1, sql_notes = 1, max_error_count = "
-            + MOST_WARNINGS);
+            + " 18446744073709551615, sql_quote_show_create = 1, sql_notes = 1");
+    try {
+      execute("SET max_error_count = " + MOST_WARNINGS);
+    } catch (SQLException e) {
+      // MySQL 8 wants an administrator's grant for this. Only a writer needs every warning.
+      if (purpose != Purpose.READ || e.getErrorCode() != NEEDS_GRANT) {
+        throw e;
+      }
+    }
     if (purpose == Purpose.READ && !version.tiDb()) {
       execute("SET SESSION TRANSACTION READ ONLY");
     } else if (purpose == Purpose.WRITE

@@ -1,5 +1,7 @@
 package io.chunjun.connector.mysql.log;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.chunjun.core.row.Bytes;
 import io.chunjun.core.row.ValueText;
 import java.math.BigDecimal;
@@ -144,7 +146,8 @@ final class BinaryJson {
   }
 
   private void quoted(String text) {
-    out.add('"' + text + '"');
+    byte[] plain = text.getBytes(UTF_8);
+    string(new Input(plain, 0, plain.length));
   }
 
   private Input from(int at) {

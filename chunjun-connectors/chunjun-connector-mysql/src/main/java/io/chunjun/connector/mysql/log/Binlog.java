@@ -121,7 +121,11 @@ public final class Binlog implements ChangeLog {
               } else if (from instanceof LogStart.Since since) {
                 return search.since(since.time());
               }
-              return search.confirmed(new LogStatus(session).visible());
+              Position now = new LogStatus(session).visible();
+              return search.confirmed(
+                  now.gtids() instanceof MySqlGtids gtids
+                      ? Position.after(now.server(), gtids)
+                      : now);
             })
         .stored();
   }

@@ -35,8 +35,8 @@ record BinlogCuts(LogAccess access) implements Cuts {
     }
     session.beginSnapshot();
     Position position = status.ofSnapshot();
-    // A cut that cannot be compared on another server only makes a table with a key replay more.
-    return Optional.of((need == Need.REQUIRED ? status.withGtids(position) : position).stored());
+    // On a busy server the GTIDs cost a scan of the file, and only a failover needs them.
+    return Optional.of((access.failsOver() ? status.withGtids(position) : position).stored());
   }
 
   /** Writes queue behind a lock that waits, so it waits for a second, and then lets them pass. */
@@ -47,7 +47,8 @@ record BinlogCuts(LogAccess access) implements Cuts {
         try {
           locker.execute("LOCK TABLES " + locker.syntax().quote(table.name()) + " READ");
           session.beginSnapshot();
-          Position position = new LogStatus(locker).ofIdleTable();
+          // Exact for this table, to which no transaction is writing.
+          Position position = new LogStatus(locker).end();
           locker.execute("UNLOCK TABLES");
           return position.stored();
         } catch (SQLException e) {

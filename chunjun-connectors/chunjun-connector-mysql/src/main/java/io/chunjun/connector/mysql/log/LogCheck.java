@@ -15,6 +15,10 @@ import java.util.Set;
 final class LogCheck {
   private static final Set<Integer> DENIED = Set.of(1045, 1227);
 
+  /** The log has a generated invisible primary key, even where the catalog hides it. */
+  private static final String SHOWS_GENERATED_KEYS =
+      "show_gipk_in_create_table_and_information_schema";
+
   private final LogAccess access;
   private final MySqlSession session;
   private final LogStatus status;
@@ -42,7 +46,9 @@ final class LogCheck {
         .query(
             "SHOW GLOBAL VARIABLES WHERE variable_name IN ('log_bin', 'binlog_format',"
                 + " 'binlog_row_image', 'binlog_row_value_options', 'log_slave_updates',"
-                + " 'log_replica_updates', 'gtid_mode')",
+                + " 'log_replica_updates', 'gtid_mode', '"
+                + SHOWS_GENERATED_KEYS
+                + "')",
             row -> Map.entry(row.getString(1), row.getString(2)))
         .forEach(entry -> settings.put(entry.getKey(), entry.getValue()));
     boolean logs = is("log_bin", "ON");
@@ -54,6 +60,7 @@ final class LogCheck {
     require("binlog_format", "ROW");
     require("binlog_row_image", "FULL");
     require("binlog_row_value_options", "");
+    require(SHOWS_GENERATED_KEYS, "ON");
     boolean withoutGtids = !status.isMariaDb() && !is("gtid_mode", "ON");
     if (withoutGtids && access.failsOver()) {
       problems.add(

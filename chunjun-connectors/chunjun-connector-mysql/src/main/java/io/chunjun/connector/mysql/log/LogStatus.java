@@ -71,7 +71,7 @@ final class LogStatus {
                 : List.of(row.getString(3).split(",", -1)).contains(database));
   }
 
-  /** At or after all that a read has seen. */
+  /** At or after all that a read has seen. MySQL's offset can be ahead of its GTIDs. */
   Position end() throws SQLException {
     Gtids gtids = gtids();
     return written().with(gtids);
@@ -85,17 +85,11 @@ final class LogStatus {
       session.endSnapshot();
       return withGtids(position);
     }
-    Position position = ofIdleTable();
-    if (position.hasFile()) {
+    Position position = end();
+    if (position.gtids() == null) {
       awaitCommits();
     }
     return position;
-  }
-
-  /** On MySQL, a position that is exact for a table to which no transaction is writing. */
-  Position ofIdleTable() throws SQLException {
-    Gtids gtids = gtids();
-    return gtids == null ? written() : Position.after(server(), gtids);
   }
 
   /** On MariaDB, the exact position of the session's snapshot, without GTIDs. */

@@ -2,6 +2,7 @@ package io.chunjun.connector.mysql.log;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.CharMatcher;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,8 @@ record Position(
   static final long FIRST_OFFSET = 4;
 
   private static final String UNKNOWN = "?";
+  private static final CharMatcher PLAIN =
+      CharMatcher.inRange('a', 'z').or(CharMatcher.anyOf("0123456789-_.")).precomputed();
 
   static Position inFile(String server, String file, long offset) {
     return new Position(server, file, offset, 0, null, 0);
@@ -79,8 +82,7 @@ record Position(
         return passed <= other.passed;
       }
     } else if (!inOneLog) {
-      // MySQL's transactions without GTIDs come before those with them.
-      return gtids == null && !isMariaDb(server) && server.equals(other.server);
+      return false;
     }
     int order = compareTo(other.file, other.offset);
     return order < 0 || (order == 0 && passed <= other.passed);
@@ -99,7 +101,7 @@ record Position(
   String stored() {
     return server
         + ";"
-        + URLEncoder.encode(file, UTF_8)
+        + (PLAIN.matchesAllOf(file) ? file : URLEncoder.encode(file, UTF_8))
         + ";"
         + offset
         + ";"

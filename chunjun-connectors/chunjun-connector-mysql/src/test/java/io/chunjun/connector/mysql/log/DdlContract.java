@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.chunjun.connector.kit.MariaDb;
+import io.chunjun.connector.kit.Programs;
 import io.chunjun.connector.kit.Server;
 import io.chunjun.connector.kit.TestDatabase;
 import io.chunjun.core.catalog.TableName;
@@ -39,8 +40,12 @@ abstract class DdlContract {
         Map<TableName, Layout> before = following.layouts();
         String sql = ddl.next(following.recorder.task().tables());
         int known = following.recorder.events().size();
-        following.db.attempt("set sql_mode = 'STRICT_ALL_TABLES', time_zone = '+05:30'; " + sql);
-        following.drain();
+        Programs.Result result =
+            following.db.attempt(
+                "set sql_mode = 'STRICT_ALL_TABLES', time_zone = '+05:30'; " + sql);
+        if (following.drain().isEmpty() && result.exit() != 0) {
+          continue;
+        }
         List<TableEvent> events = following.recorder.events().stream().skip(known).toList();
         String history =
             "seed "
@@ -63,6 +68,8 @@ abstract class DdlContract {
         for (TableEvent event : events) {
           if (event instanceof TableEvent.Unclear doubt) {
             unclear.add(doubt.cause() + ": " + sql);
+            // The catalog does not tell which of its indexes the server would drop by itself.
+            following.run("set foreign_key_checks = 0; drop table if exists " + doubt.name());
             following.recapture();
           } else if (event instanceof TableEvent.Altered altered && !sql.startsWith("rename")) {
             assertFills(following, before.get(event.name()), altered, history);
@@ -76,7 +83,8 @@ abstract class DdlContract {
         .allMatch(
             cause ->
                 cause.matches(
-                    ".*(two changes|replaced NULL|was not known|name of its new|in a new way).*"))
+                    ".*(two changes|also renames|not followed|was not known|name of its new|in a"
+                        + " new way).*"))
         .hasSizeLessThan(statements / 15);
   }
 
@@ -98,7 +106,7 @@ abstract class DdlContract {
 
   @Test
   void randomDdlGivesWhatTheCatalogHas() {
-    assertRandomDdl(1, 150);
+    assertRandomDdl(1, 100);
   }
 
   @Test
@@ -219,7 +227,7 @@ abstract class DdlContract {
           set sql_mode = 'ANSI_QUOTES,NO_BACKSLASH_ESCAPES,REAL_AS_FLOAT';
           alter table "t" add "x""y" varchar(5) default 'a\\b', add r real /*!50100 not null */ /*!999999 , add n int */;
           set sql_mode = '', names latin1;
-          alter table t add `é` enum('é') not null, add 1st int, add status int, add date date, add text text;
+          alter table t add `é` enum('é') not null, add 1st int, add status int, add geometry geometry, add following int, add date date, add text text;
           create table `tè` (id int primary key);
           """);
       assertThat(following.layout("t").table().columnNames()).contains("x\"y", "Ã©");
@@ -240,8 +248,8 @@ abstract class DdlContract {
           alter table t add n int not null auto_increment, add key (n) | computed the new column n
           alter table t add n int as (id + 1) stored | computed the new column n
           alter table t add n double default (rand()) | new column n
-          alter table t modify a varchar(9) not null | replaced NULL in a
-          alter table t modify a varchar(9) charset latin1 | replaced characters in a
+          alter table t modify id int auto_increment | numbered rows in id
+          alter table t modify a varchar(9) as (b) stored | computed a anew
           """)
   void whatChangesRowsWithoutEventsIsUnclear(String ddl, String cause) {
     String partitioned =

@@ -153,6 +153,10 @@ final class Following implements AutoCloseable {
     return ((TableEvent.Unclear) events.get(events.size() - 1)).cause();
   }
 
+  String eventsOfLastFile() {
+    return db.sql("show binlog events in '" + log.readers().shown(log.end()).split(":")[0] + "'");
+  }
+
   MySqlSession connect() {
     return ((LogAccess) log.readers()).connect();
   }

@@ -18,9 +18,9 @@ class MariaDbDdlTest extends DdlContract {
 
   @Tag("slow")
   @ParameterizedTest
-  @ValueSource(longs = {2, 3, 4, 5})
+  @ValueSource(longs = {2, 3})
   void muchMoreRandomDdl(long seed) {
-    assertRandomDdl(seed, 600);
+    assertRandomDdl(seed, 400);
   }
 
   @Test

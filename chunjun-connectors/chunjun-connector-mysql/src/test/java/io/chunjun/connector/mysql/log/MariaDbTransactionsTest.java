@@ -1,5 +1,6 @@
 package io.chunjun.connector.mysql.log;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
@@ -20,6 +21,11 @@ class MariaDbTransactionsTest extends TransactionsContract {
   @Override
   String gtids() {
     return "@@gtid_binlog_pos";
+  }
+
+  @Test
+  void rolledBackRowsAreLeftOut() {
+    assertThat(assertRolledBackRowsAreLeftOut(server())).contains("ROLLBACK TO");
   }
 
   @Test

@@ -62,11 +62,7 @@ class MariaDbValuesTest extends ValuesContract {
               "+U t 2|" + large,
               "-D t 2|" + large,
               "Altered t");
-      assertThat(
-              following.db.sql(
-                  "show binlog events in '"
-                      + following.log.readers().shown(following.log.end()).split(":")[0]
-                      + "'"))
+      assertThat(following.eventsOfLastFile())
           .contains("Write_rows_compressed", "Query_compressed");
     } finally {
       server().newDatabase().sql("set global log_bin_compress = OFF");

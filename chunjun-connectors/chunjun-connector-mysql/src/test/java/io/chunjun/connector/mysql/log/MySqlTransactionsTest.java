@@ -41,12 +41,7 @@ class MySqlTransactionsTest extends TransactionsContract {
               "-U t 1|" + "x".repeat(1000),
               "+U t 1|b",
               "+I t 2|" + "y".repeat(60_000));
-      assertThat(
-              following.db.sql(
-                  "show binlog events in '"
-                      + following.log.readers().shown(following.log.end()).split(":")[0]
-                      + "'"))
-          .contains("Transaction_payload");
+      assertThat(following.eventsOfLastFile()).contains("Transaction_payload");
       following.stop();
       assertThat(following.run(compressing + "delete from t where id = 1"))
           .containsExactly("-D t 1|b");
@@ -72,7 +67,7 @@ class MySqlTransactionsTest extends TransactionsContract {
       String name = following.db.name();
       following.run("insert into t (id) values (1)");
       admin.sql(
-          "create database if not exists %1$s; use %1$s; %2$s set global gtid_purged = '+%3$s'"
+          "set sql_log_bin = 0; create database if not exists %1$s; use %1$s; %2$s set global gtid_purged = '+%3$s'"
               .formatted(name, TABLE, following.db.sql("select " + gtids())));
       admin.sql(
           "change replication source to source_host = '127.0.0.1', source_port = %d, source_user = '%s', source_password = '%s', source_auto_position = 1, source_ssl = 1; start replica"
@@ -87,10 +82,14 @@ class MySqlTransactionsTest extends TransactionsContract {
                   .from(following.recorder.task());
           Following plain = new Following(admin, url, TestDatabase.USER, Map.of())) {
         assertThat(moved.drain()).containsExactly("+I t 2|NULL", "+I t 3|NULL");
+        moved.start().run(use + "flush binary logs");
+        moved.stop();
         admin.sql(
             "set global gtid_mode = ON_PERMISSIVE; set global gtid_mode = OFF_PERMISSIVE; set"
                 + " global gtid_mode = OFF");
         assertThatThrownBy(moved.log::check).hasMessageContaining("gtid_mode=ON");
+        assertThat(moved.run(use + "insert into t (id) values (6)")).containsExactly("+I t 6|NULL");
+        moved.stop();
         plain.log.check();
         assertThat(plain.start().run(use + "insert into t (id) values (4); flush binary logs"))
             .containsExactly("+I t 4|NULL");
@@ -98,6 +97,8 @@ class MySqlTransactionsTest extends TransactionsContract {
         assertThat(plain.run(use + "alter table t drop a; insert into t values (5)"))
             .containsExactly("Altered t", "+I t 5");
       }
+      admin.sql("set global enforce_gtid_consistency = OFF; drop database " + name);
+      assertRolledBackRowsAreLeftOut(replica);
     }
   }
 }

@@ -69,9 +69,10 @@ class MySqlValuesTest extends ValuesContract {
         Following.after(server(), "create table t (id int primary key, a int, key ((a + 1)))")) {
       assertThat(
               following.run(
-                  "insert into t values (1, 2); alter table t add b int, add key ((a * 2)); delete"
-                      + " from t; set sql_generate_invisible_primary_key = ON; create table u (a"
-                      + " int); insert into u values (7)"))
+                  "insert into t values (1, 2); alter table t add b int, add key"
+                      + " ((cast(json_array(a) as signed array))); delete from t; set"
+                      + " sql_generate_invisible_primary_key = ON; create table u (a int); insert"
+                      + " into u values (7)"))
           .containsExactly("+I t 1|2", "Altered t", "-D t 1|2|NULL", "Created u", "+I u 1|7");
       SameLayout.assertSame(following.layout("t"), following.described("t"), "");
       SameLayout.assertSame(following.layout("u"), following.described("u"), "");

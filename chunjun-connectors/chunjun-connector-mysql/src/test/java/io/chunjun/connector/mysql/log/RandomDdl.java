@@ -91,8 +91,9 @@ final class RandomDdl {
     Table table = pick(tables).table();
     String name = "`" + table.name().name() + "`";
     return switch (random.nextInt(24)) {
-      case 0 -> tables.size() > 4 ? "drop table " + name : create();
-      case 1 -> "create table " + fresh("t") + " like " + name;
+      case 0 -> tables.size() > 3 ? "drop table " + name : create();
+      case 1 ->
+          tables.size() > 3 ? "drop table " + name : "create table " + fresh("t") + " like " + name;
       case 2 -> "rename table " + name + " to " + fresh("t");
       case 3 ->
           "rename table %1$s to spare, %2$s to %1$s, spare to %2$s"

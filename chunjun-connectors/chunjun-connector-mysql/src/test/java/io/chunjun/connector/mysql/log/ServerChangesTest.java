@@ -10,6 +10,9 @@ import io.chunjun.connector.kit.TestDatabase;
 import io.chunjun.core.error.OutageException;
 import io.chunjun.core.log.LogReader;
 import io.chunjun.core.log.LogTask;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
@@ -78,10 +81,10 @@ class ServerChangesTest {
   }
 
   @Test
-  void aSilentServerIsAnOutageAndDoesNotHoldUpAClose() {
+  void aSilentServerIsAnOutageAndDoesNotHoldUpAClose() throws IOException {
     try (MariaDb server = MariaDb.withLog()) {
       TestDatabase db = server.newDatabase();
-      String pid = db.sql("select trim(load_file(@@pid_file))").strip();
+      String pid = Files.readString(Path.of(db.sql("select @@pid_file"))).strip();
       try (Following following =
           new Following(db, db.jdbcUrl() + "?socketTimeout=1500", TestDatabase.USER, Map.of())) {
         following.start().drain();

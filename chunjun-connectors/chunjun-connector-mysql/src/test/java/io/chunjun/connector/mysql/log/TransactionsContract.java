@@ -66,23 +66,39 @@ abstract class TransactionsContract {
     }
   }
 
-  @Test
-  void rolledBackRowsAreLeftOut() {
+  /** Returns the logged events. MySQL allows the writes to MyISAM only without GTIDs. */
+  static String assertRolledBackRowsAreLeftOut(Server server) {
     try (Following following =
-        Following.after(server(), TABLE + "create table m (id int primary key) engine = MyISAM")) {
+        Following.after(server, TABLE + "create table m (id int primary key) engine = MyISAM")) {
+      List<String> lines =
+          following.run(
+              """
+              begin; insert into t (id) values (2); savepoint `é S`; insert into t (id) values (3);
+              savepoint inner_one; insert into t (id) values (4); insert into m values (1);
+              rollback to inner_one; insert into t (id) values (5); rollback to `E s`;
+              insert into t (id) values (6); commit;
+              begin; savepoint first_one; insert into t (id) values (7); insert into m values (2);
+              rollback to first_one; insert into t (id) values (8); commit;
+              begin; insert into t (id) values (9); insert into m values (3); rollback;
+              """);
+      assertThat(lines)
+          .filteredOn(line -> !line.startsWith("+I m"))
+          .containsExactly("+I t 2|NULL", "+I t 6|NULL", "+I t 8|NULL");
+      assertThat(lines)
+          .filteredOn(line -> line.startsWith("+I m"))
+          .isEqualTo(following.bulkLines("m"));
+      return following.eventsOfLastFile();
+    }
+  }
+
+  @Test
+  void anXaTransactionWithoutRowsChangesNothing() {
+    try (Following following = Following.after(server(), TABLE)) {
       assertThat(
               following.run(
-                  """
-                  begin; insert into t (id) values (2); savepoint `é S`; insert into t (id) values (3);
-                  savepoint inner_one; insert into t (id) values (4); insert into m values (1);
-                  rollback to inner_one; insert into t (id) values (5); rollback to `E s`;
-                  insert into t (id) values (6); commit;
-                  begin; savepoint first_one; insert into t (id) values (7); insert into m values (2);
-                  rollback to first_one; insert into t (id) values (8); commit;
-                  begin; insert into t (id) values (9); insert into m values (3); create temporary table x (a int); rollback;
-                  """))
-          .containsExactly(
-              "+I m 1", "+I t 2|NULL", "+I t 6|NULL", "+I m 2", "+I t 8|NULL", "+I m 3");
+                  "xa start 'e'; select * from t; update t set a = 1; xa end 'e'; xa prepare 'e';"
+                      + " xa commit 'e'; insert into t (id) values (1)"))
+          .containsExactly("+I t 1|NULL");
     }
   }
 

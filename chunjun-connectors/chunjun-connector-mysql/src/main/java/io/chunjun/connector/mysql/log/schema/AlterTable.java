@@ -3,7 +3,6 @@ package io.chunjun.connector.mysql.log.schema;
 import io.chunjun.core.catalog.Column;
 import io.chunjun.core.log.Layout;
 import io.chunjun.core.log.TableEvent;
-import io.chunjun.core.type.Kind;
 import io.debezium.ddl.parser.mariadb.generated.MariaDBParser.AlterByAddColumnContext;
 import io.debezium.ddl.parser.mariadb.generated.MariaDBParser.AlterByAddColumnsContext;
 import io.debezium.ddl.parser.mariadb.generated.MariaDBParser.AlterByAddDefinitionsContext;
@@ -89,9 +88,9 @@ final class AlterTable {
     for (Words clause : new Words(alter.body()).items()) {
       if (clause.accept("CHANGE COLUMN", "CHANGE", "RENAME COLUMN")) {
         clause.accept("IF EXISTS");
-        String old = clause.name();
+        String old = clause.column();
         clause.accept("TO");
-        names.put(old.toLowerCase(Locale.ROOT), clause.name());
+        names.put(old.toLowerCase(Locale.ROOT), clause.column());
       }
     }
     return names;
@@ -290,31 +289,17 @@ final class AlterTable {
     return !(key.reference() == null ? oldKeys.hasIndex(name) : oldKeys.hasForeignKey(name));
   }
 
-  /** Refuses the changes of values that the two types do not show. */
+  /** Refuses the changes of values that the two definitions do not show. */
   private void requireSameValues(Column old, Column column) {
-    boolean instant = column.type().kind() == Kind.INSTANT;
-    String charset = column.raw().charset();
-    String cause = null;
-    if (old.nullable() && !column.nullable() && (instant || !context.isStrict())) {
-      cause = "may have replaced NULL in ";
-    } else if (old.details().nextNumber() == null
+    boolean keepsZeros = context.statement().has(LoggedStatement.Mode.NO_AUTO_VALUE_ON_ZERO);
+    if (old.details().nextNumber() == null
         && column.details().nextNumber() != null
-        && (old.nullable()
-            || !context.statement().has(LoggedStatement.Mode.NO_AUTO_VALUE_ON_ZERO))) {
-      cause = "may have numbered rows in ";
+        && (old.nullable() || !keepsZeros)) {
+      throw new UnclearException(
+          "AUTO_INCREMENT may have numbered rows in " + column.name() + " without logging them");
     } else if (column.isGenerated() ? columns.restates(column.name()) : isVirtual(old)) {
-      cause = "may have computed new values of ";
-    } else if (charset != null
-        && old.raw().charset() != null
-        && !context.isStrict()
-        && !charset.equals(old.raw().charset())
-        && !charset.matches("utf8mb4|utf16.*|utf32")
-        && !(charset.startsWith("utf8")
-            && !old.raw().charset().matches("utf8mb4|utf16.*|utf32|gb18030"))) {
-      cause = "may have replaced characters in ";
-    }
-    if (cause != null) {
-      throw new UnclearException("ALTER TABLE " + cause + column.name() + " without logging it");
+      throw new UnclearException(
+          "the server has computed " + column.name() + " anew without logging it");
     }
   }
 

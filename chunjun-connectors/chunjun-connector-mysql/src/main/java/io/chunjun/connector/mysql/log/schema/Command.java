@@ -2,6 +2,7 @@ package io.chunjun.connector.mysql.log.schema;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.chunjun.connector.mysql.ServerVersion;
 import io.chunjun.core.catalog.TableName;
 import java.util.List;
 import java.util.Objects;
@@ -67,6 +68,13 @@ public sealed interface Command {
       @Nullable TableName partner,
       List<Token> body)
       implements Command {
+    /** All but MySQL 8 can drop or orphan them when they copy a table into a new name. */
+    boolean mayLoseForeignKeys(ServerVersion version) {
+      return newName != null
+          && (version.mariaDb() || version.number() < 80_000)
+          && new Words(body).items().size() > 1;
+    }
+
     List<TableName> tables() {
       return Stream.of(table, newName, partner).filter(Objects::nonNull).toList();
     }

@@ -24,8 +24,7 @@ final class CreateTable {
 
   static Layout like(Layout model, TableName name, DdlContext context) {
     Draft draft = new Draft(model, context);
-    draft.keys.dropForeignKeys();
-    draft.rename(name);
+    draft.copyTo(name);
     Layout copy = draft.layout();
     return Layout.matchedByName(copy.table(), null, copy.key(), "", copy.own());
   }

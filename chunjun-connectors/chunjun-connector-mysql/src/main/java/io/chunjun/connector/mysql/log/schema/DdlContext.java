@@ -17,12 +17,6 @@ record DdlContext(LoggedStatement statement, ServerFacts server) {
     return requireNonNullElse(table.schema(), server.defaultDatabase());
   }
 
-  /** Whether a value that no longer fits would have failed the statement. */
-  boolean isStrict() {
-    return statement.has(LoggedStatement.Mode.STRICT_TRANS_TABLES)
-        || statement.has(LoggedStatement.Mode.STRICT_ALL_TABLES);
-  }
-
   boolean hasExplicitTimestamps() {
     Boolean logged = statement.explicitTimestamps();
     return logged == null

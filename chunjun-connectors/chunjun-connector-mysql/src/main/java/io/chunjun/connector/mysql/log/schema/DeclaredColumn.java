@@ -118,6 +118,12 @@ final class DeclaredColumn {
   }
 
   DeclaredDefault initial(Column column) {
+    if (initial == null
+        && !column.nullable()
+        && column.raw().declaration().endsWith(" COMPRESSED*/")) {
+      // MariaDB gives such a column a default by itself.
+      return DeclaredDefault.of(List.of(new Token(Token.Type.STRING, "")), column, context);
+    }
     return initial == null ? DeclaredDefault.NONE : DeclaredDefault.of(initial, column, context);
   }
 

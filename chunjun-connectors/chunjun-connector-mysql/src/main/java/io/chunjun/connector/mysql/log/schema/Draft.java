@@ -18,7 +18,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 /** A table while a statement builds or changes it. */
 final class Draft {
   private static final String COLLATE = "COLLATE=";
+  private static final String CHECK = "check ";
+  private static final String MYSQL_CHECK = "_chk_";
   private static final String PARTITIONING = "partitioning";
   private static final Pattern QUOTED =
       Pattern.compile("'(?:[^'\\\\]++|\\\\.)*+'|`((?:[^`]++|``)++)`", Pattern.DOTALL);
@@ -91,7 +95,23 @@ final class Draft {
 
   void rename(TableName to) {
     keys.renameTable(name.name(), to.name());
+    String madeUp = name.name() + MYSQL_CHECK;
+    if (!context.isMariaDb()) {
+      renameChecks(
+          check ->
+              check.startsWith(madeUp) ? to.name() + check.substring(name.name().length()) : check);
+    }
     name = to;
+  }
+
+  /** As CREATE TABLE LIKE does, which on MySQL gives all checks new names. */
+  void copyTo(TableName copy) {
+    keys.dropForeignKeys();
+    name = copy;
+    if (!context.isMariaDb()) {
+      AtomicInteger number = new AtomicInteger();
+      renameChecks(check -> copy.name() + MYSQL_CHECK + number.incrementAndGet());
+    }
   }
 
   Slot newSlot(Column column) {
@@ -190,14 +210,14 @@ final class Draft {
     words.expect("CHECK");
     String condition = Words.sql(words.group().rest(), columnNames());
     for (int number = 1; check.isEmpty(); number++) {
-      String free = (context.isMariaDb() ? "CONSTRAINT_" : name.name() + "_chk_") + number;
+      String free = (context.isMariaDb() ? "CONSTRAINT_" : name.name() + MYSQL_CHECK) + number;
       check = features.stream().anyMatch(feature -> isCheck(feature, free)) ? "" : free;
     }
-    String sql = "CONSTRAINT " + MySqlSyntax.backticked(check) + " CHECK (" + condition + ")";
+    String sql = constraint(check) + " CHECK (" + condition + ")";
     if (words.accept("NOT ENFORCED")) {
       sql += " /*!80016 NOT ENFORCED */";
     }
-    features.add(new NativeFeature("check " + check, NativeFeature.Place.IN_COLUMNS, sql));
+    features.add(new NativeFeature(CHECK + check, NativeFeature.Place.IN_COLUMNS, sql));
   }
 
   boolean dropCheck(String check) {
@@ -207,6 +227,18 @@ final class Draft {
   /** Makes keys and expressions follow the columns; one that has no new name is gone. */
   void follow(Map<String, String> names, Set<Integer> restated) {
     keys.follow(names);
+    // The server drops a check with its only column, and refuses to drop one of several.
+    features.removeIf(
+        feature ->
+            feature.description().startsWith(CHECK)
+                && QUOTED
+                    .matcher(feature.sql())
+                    .results()
+                    .skip(1)
+                    .anyMatch(
+                        found ->
+                            found.group(1) != null
+                                && !names.containsKey(found.group(1).replace("``", "`"))));
     features.replaceAll(
         feature ->
             new NativeFeature(
@@ -223,6 +255,7 @@ final class Draft {
       // Other engines read a foreign key, and make only its index.
       keys.dropForeignKeys();
     }
+    keys.shorten(column -> longestPrefix(column(column).raw()));
     keys.fit(column -> column(column).raw(), this::needsHash);
     for (String column : keys.primaryColumns()) {
       int at = position(column);
@@ -270,7 +303,7 @@ final class Draft {
     long bytes = 0;
     for (Index.Part part : parts) {
       RawType raw = column(part.column()).raw();
-      int width = raw.charset() == null ? 1 : context.server().widestCharacter(raw.charset());
+      int width = width(raw);
       boolean large = raw.name().matches(".*(text|blob)|json");
       if (large && part.prefix() == 0) {
         return true;
@@ -280,7 +313,19 @@ final class Draft {
         bytes += Long.BYTES;
       }
     }
-    return bytes > (engine().equals("INNODB") ? 3072 : 1000);
+    return bytes > mostKeyBytes();
+  }
+
+  private int longestPrefix(RawType raw) {
+    return (int) Math.min(raw.size(), mostKeyBytes() / width(raw));
+  }
+
+  private int mostKeyBytes() {
+    return engine().equals("INNODB") ? 3072 : 1000;
+  }
+
+  private int width(RawType raw) {
+    return raw.charset() == null ? 1 : context.server().widestCharacter(raw.charset());
   }
 
   private static Column following(Column column, Map<String, String> names) {
@@ -297,6 +342,23 @@ final class Draft {
             old.comment()));
   }
 
+  private void renameChecks(UnaryOperator<String> names) {
+    features.replaceAll(
+        feature -> {
+          if (!feature.description().startsWith(CHECK)) {
+            return feature;
+          }
+          String old = feature.description().substring(CHECK.length());
+          String check = names.apply(old);
+          String rest = feature.sql().substring(constraint(old).length());
+          return new NativeFeature(CHECK + check, feature.place(), constraint(check) + rest);
+        });
+  }
+
+  private static String constraint(String name) {
+    return "CONSTRAINT " + MySqlSyntax.backticked(name);
+  }
+
   private void setOption(String start, String value) {
     NativeFeature option = new NativeFeature("", NativeFeature.Place.AFTER_COLUMNS, start + value);
     int at = Iterables.indexOf(features, feature -> feature.sql().startsWith(start));
@@ -308,6 +370,6 @@ final class Draft {
   }
 
   private static boolean isCheck(NativeFeature feature, String name) {
-    return feature.description().equalsIgnoreCase("check " + name);
+    return feature.description().equalsIgnoreCase(CHECK + name);
   }
 }

@@ -193,6 +193,18 @@ public final class FollowedTables {
               each -> unclear(each, "it has traded rows with a partition without logging them"));
       return;
     }
+    if (alter.mayLoseForeignKeys(server.version())) {
+      String cause = "an ALTER TABLE that also renames may have lost its foreign keys";
+      if (layout(name) != null && alter.body().stream().anyMatch(token -> token.is("REFERENCES"))) {
+        unclear(name, cause);
+      }
+      followed().stream()
+          .filter(
+              child ->
+                  child.table().foreignKeys().stream()
+                      .anyMatch(key -> child.name().equals(name) || key.parent().equals(name)))
+          .forEach(child -> unclear(child.name(), cause));
+    }
     int first = events.size();
     change(
         name,

@@ -30,7 +30,21 @@ final class Grammar {
 
   /** Words that the grammar lacks, and others that stand where they can. */
   private static final Map<String, String> STAND_INS =
-      Map.of("INET4", "UUID", "INET6", "UUID", "VECTOR", "BLOB", "GEOMCOLLECTION", "POINT");
+      Map.of(
+          "INET4",
+          "UUID",
+          "INET6",
+          "UUID",
+          "VECTOR",
+          "BLOB",
+          "GEOMCOLLECTION",
+          "POINT",
+          "GEOMETRY",
+          "POINT");
+
+  /** Words that the grammar reserves, though the servers take them as names. */
+  private static final Pattern NAME_ONLY =
+      Pattern.compile("ARRAY|AUTO|FOLLOWING|HISTOGRAM|PRECEDING|RETAIN");
 
   private final List<Token> tokens;
   private final StringBuilder text;
@@ -151,7 +165,9 @@ final class Grammar {
     }
     text.append(' ');
     positions.put(text.length(), position);
-    if (words.sees("(") && Stream.of("CHECK", "AS", "DEFAULT").anyMatch(previous::is)) {
+    if (words.sees("(")
+        && position > 0
+        && Stream.of("CHECK", "AS", "DEFAULT", "(", ",").anyMatch(previous::is)) {
       // Expressions are kept as text.
       words.group();
       text.append("(1)");
@@ -170,7 +186,9 @@ final class Grammar {
     String upper = token.text().toUpperCase(Locale.ROOT);
     return switch (token.type()) {
       case WORD ->
-          PLAIN_WORD.matcher(token.text()).matches() ? STAND_INS.getOrDefault(upper, upper) : "`N`";
+          PLAIN_WORD.matcher(token.text()).matches() && !NAME_ONLY.matcher(upper).matches()
+              ? STAND_INS.getOrDefault(upper, upper)
+              : "`N`";
       case QUOTED_NAME -> "`N`";
       case STRING -> "'S'";
       case HEX -> "X'00'";

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -215,7 +216,30 @@ final class Keys {
           if (hashes && !options.contains(HASH)) {
             options = HASH + options;
           }
+          if (hashes) {
+            // A hash has no order.
+            parts =
+                parts.stream()
+                    .map(part -> new Index.Part(part.column(), false, part.prefix()))
+                    .toList();
+          }
           return new Entry(entry.name, entry.kind, parts, entry.formula, options, entry.implied);
+        });
+  }
+
+  /** Gives a plain index the prefix to which the server cuts a column that is too long for it. */
+  void shorten(ToIntFunction<String> prefixes) {
+    entries.replaceAll(
+        entry -> {
+          if (!entry.kind.equals("KEY")
+              || entry.parts.size() != 1
+              || entry.parts.get(0).prefix() != 0) {
+            return entry;
+          }
+          Index.Part part = entry.parts.get(0);
+          Index.Part cut =
+              new Index.Part(part.column(), part.descending(), prefixes.applyAsInt(part.column()));
+          return entry.with(entry.name, List.of(cut), entry.formula);
         });
   }
 

@@ -36,9 +36,7 @@ public record LoggedStatement(
     /** ORACLE and MAXDB, which give type names other meanings, and EMPTY_STRING_IS_NULL. */
     OTHER_DIALECT(1 << 9 | 1 << 12 | 1L << 32),
     NO_AUTO_VALUE_ON_ZERO(1 << 19),
-    NO_BACKSLASH_ESCAPES(1 << 20),
-    STRICT_TRANS_TABLES(1 << 21),
-    STRICT_ALL_TABLES(1 << 22);
+    NO_BACKSLASH_ESCAPES(1 << 20);
 
     private final long bits;
 

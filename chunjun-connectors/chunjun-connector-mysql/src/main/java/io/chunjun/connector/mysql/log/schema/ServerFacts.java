@@ -64,10 +64,7 @@ public final class ServerFacts implements AutoCloseable {
     MySqlSession open = session == null ? connector.get() : session;
     session = open;
     try {
-      if (fresh && !open.version().mariaDb() && open.version().number() >= 80_030) {
-        // The log has a generated invisible primary key, even where the catalog hides it.
-        open.execute("SET show_gipk_in_create_table_and_information_schema = ON");
-      }
+
       return question.in(open);
     } catch (SQLException e) {
       close();

@@ -91,6 +91,13 @@ final class Words {
     return next().text();
   }
 
+  /** A column's name, without the table and database that older servers allow before it. */
+  String column() {
+    accept(".");
+    String name = next().text();
+    return sees(".") ? column() : name;
+  }
+
   /** A table's name, always with a database. */
   TableName table(String defaultDatabase) {
     accept(".");
