@@ -31,6 +31,12 @@
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>17</maven.compiler.release>
     <flink.version>2.2.1</flink.version>
+    <flink-cdc.version>3.6.0-2.2</flink-cdc.version>
+    <kafka.version>4.2.0</kafka.version>
+    <connector-j.version>8.4.0</connector-j.version>
+    <!-- Leaves out target/chunjun-VERSION.tar.gz, with its class list and licences. -->
+    <archive.skip>false</archive.skip>
+    <archive.sources>${maven.multiModuleProjectDirectory}/chunjun-examples/src/archive</archive.sources>
     <!-- What bin/chunjun runs: lib/ and connectors/. -->
     <chunjun.dist>${maven.multiModuleProjectDirectory}/target/dist</chunjun.dist>
   </properties>
@@ -212,6 +218,29 @@
               <chunjun.checkout>${maven.multiModuleProjectDirectory}</chunjun.checkout>
             </systemPropertyVariables>
           </configuration>
+        </plugin>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>license-maven-plugin</artifactId>
+          <version>2.7.1</version>
+          <executions>
+            <execution>
+              <id>libraries</id>
+              <phase>package</phase>
+              <goals>
+                <goal>add-third-party</goal>
+              </goals>
+              <configuration>
+                <skipAddThirdParty>${archive.skip}</skipAddThirdParty>
+                <force>true</force>
+                <excludedGroups>^io\.chunjun$</excludedGroups>
+                <fileTemplate>${archive.sources}/libraries.ftl</fileTemplate>
+                <outputDirectory>${project.build.directory}</outputDirectory>
+                <thirdPartyFilename>libraries.tsv</thirdPartyFilename>
+                <addOutputDirectoryAsResourceDir>false</addOutputDirectoryAsResourceDir>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <groupId>com.diffplug.spotless</groupId>

@@ -6,6 +6,12 @@
   <module name="FileLength">
     <property name="max" value="500"/>
   </module>
+  <!-- Flink CDC hands its snapshot's times over in the JVM's zone, and this class takes them out of it. -->
+  <module name="SuppressionSingleFilter">
+    <property name="checks" value="IllegalImport"/>
+    <property name="files" value="flinkcdc.ExactValues\.java"/>
+    <property name="message" value="java\.sql\."/>
+  </module>
   <module name="TreeWalker">
     <module name="AvoidStarImport"/>
     <module name="IllegalImport">

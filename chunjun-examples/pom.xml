@@ -13,12 +13,6 @@
   <artifactId>chunjun-examples</artifactId>
   <description>Example jobs, the demo, and the tests that drive the whole product</description>
 
-  <properties>
-    <!-- Leaves out target/chunjun-VERSION.tar.gz, with its class list and licences. -->
-    <archive.skip>false</archive.skip>
-    <archive.sources>${project.basedir}/src/archive</archive.sources>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>io.chunjun</groupId>
@@ -62,6 +56,20 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <!-- Only so that its jar is built first. -->
+      <groupId>io.chunjun</groupId>
+      <artifactId>chunjun-connector-flinkcdc</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
       <scope>test</scope>
@@ -102,25 +110,6 @@
         <!-- All libraries in sight, the connectors' too. Licenses.java picks those that are shipped. -->
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>license-maven-plugin</artifactId>
-        <version>2.7.1</version>
-        <executions>
-          <execution>
-            <id>libraries</id>
-            <phase>package</phase>
-            <goals>
-              <goal>add-third-party</goal>
-            </goals>
-            <configuration>
-              <skipAddThirdParty>${archive.skip}</skipAddThirdParty>
-              <force>true</force>
-              <excludedGroups>^io\.chunjun$</excludedGroups>
-              <fileTemplate>${archive.sources}/libraries.ftl</fileTemplate>
-              <outputDirectory>${project.build.directory}</outputDirectory>
-              <thirdPartyFilename>libraries.tsv</thirdPartyFilename>
-              <addOutputDirectoryAsResourceDir>false</addOutputDirectoryAsResourceDir>
-            </configuration>
-          </execution>
-        </executions>
       </plugin>
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
@@ -146,6 +135,7 @@
                 <argument>${chunjun.dist}</argument>
                 <argument>${archive.sources}/licenses</argument>
                 <argument>${project.build.directory}/licenses</argument>
+                <argument>${maven.multiModuleProjectDirectory}/chunjun-connectors/chunjun-connector-flinkcdc</argument>
               </arguments>
             </configuration>
           </execution>
@@ -215,6 +205,42 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- Flink's JDBC sink, which the benchmark's peer runs in a process of its own. -->
+      <id>bench</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>peer</id>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <skip>false</skip>
+                  <outputDirectory>${project.build.directory}/peer</outputDirectory>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>org.apache.flink</groupId>
+                      <artifactId>flink-connector-jdbc-core</artifactId>
+                      <version>4.1.0-2.2</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.flink</groupId>
+                      <artifactId>flink-connector-jdbc-postgres</artifactId>
+                      <version>4.1.0-2.2</version>
+                    </artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <!-- Jars that the tests with the tag "slow" run in processes of their own. -->
       <id>slow</id>

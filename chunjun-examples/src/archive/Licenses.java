@@ -1,3 +1,4 @@
+import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
@@ -13,6 +14,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
@@ -62,9 +64,17 @@ final class Licenses {
   }
 
   private record Library(
-      String group, String artifact, String version, List<String> licences, String url, Jar jar) {
+      String group,
+      String artifact,
+      String version,
+      List<String> licences,
+      String url,
+      Jar jar,
+      Predicate<String> mayBeIn) {
     boolean isIn(Jar shipped) {
-      if (!shipped.isOurs()) {
+      if (!mayBeIn.test(shipped.name())) {
+        return false;
+      } else if (!shipped.isOurs()) {
         return shipped.name().equals(jar.name());
       }
       // The second finds a library whose classes were relocated.
@@ -85,16 +95,33 @@ final class Licenses {
     this.output = output;
   }
 
-  /** Takes libraries.tsv, their class path, target/dist, our folder of texts, and the output. */
+  /**
+   * Takes libraries.tsv, their class path, target/dist, our folder of texts, the output, and then
+   * the folders of the connectors that list their libraries themselves.
+   */
   public static void main(String[] arguments) throws IOException {
     Licenses licenses =
         new Licenses(Path.of(arguments[2]), Path.of(arguments[3]), Path.of(arguments[4]));
-    licenses.write(libraries(Path.of(arguments[0]), arguments[1]));
+    List<Library> libraries = new ArrayList<>();
+    Set<String> apart = new HashSet<>();
+    for (String argument : List.of(arguments).subList(5, arguments.length)) {
+      Path module = Path.of(argument);
+      String jar = module.getFileName() + ".jar";
+      apart.add(jar);
+      libraries.addAll(
+          libraries(
+              module.resolve("target/libraries.tsv"),
+              Files.readString(module.resolve("target/libraries.path")),
+              jar::equals));
+    }
+    libraries.addAll(libraries(Path.of(arguments[0]), arguments[1], jar -> !apart.contains(jar)));
+    licenses.write(libraries);
     licenses.problems.forEach(problem -> System.err.println("error: " + problem));
     System.exit(licenses.problems.isEmpty() ? 0 : 1);
   }
 
-  private static List<Library> libraries(Path table, String classPath) throws IOException {
+  private static List<Library> libraries(Path table, String classPath, Predicate<String> mayBeIn)
+      throws IOException {
     List<Library> libraries = new ArrayList<>();
     for (String line : Files.readAllLines(table)) {
       String[] cells = line.split("\t", -1);
@@ -104,7 +131,8 @@ final class Licenses {
         Path file = Path.of(entry);
         if (file.getParent().endsWith(folder)) {
           libraries.add(
-              new Library(cells[0], cells[1], cells[2], licences, cells[4], Jar.read(file)));
+              new Library(
+                  cells[0], cells[1], cells[2], licences, cells[4], Jar.read(file), mayBeIn));
         }
       }
     }
@@ -155,12 +183,16 @@ final class Licenses {
     extract(library.jar(), folder);
     Path supplied = texts.resolve("supplied").resolve(library.group());
     for (Path text : under(supplied).filter(Files::isRegularFile).toList()) {
-      Files.copy(text, Files.createDirectories(folder).resolve(text.getFileName()));
+      Files.copy(
+          text, Files.createDirectories(folder).resolve(text.getFileName()), REPLACE_EXISTING);
     }
     for (String licence : library.licences()) {
       Path text = texts.resolve("common").resolve(licence.replace("-or-later", "") + ".txt");
       if (Files.exists(text)) {
-        Files.copy(text, Files.createDirectories(folder).resolve("LICENSE-" + text.getFileName()));
+        Files.copy(
+            text,
+            Files.createDirectories(folder).resolve("LICENSE-" + text.getFileName()),
+            REPLACE_EXISTING);
       }
     }
     String name = library.group() + ":" + library.artifact() + ":" + library.version();
@@ -212,7 +244,7 @@ final class Licenses {
         }
         Files.createDirectories(file.getParent());
         try (InputStream text = zip.getInputStream(zip.getEntry(entry))) {
-          Files.copy(text, file);
+          Files.copy(text, file, REPLACE_EXISTING);
         }
       }
     }

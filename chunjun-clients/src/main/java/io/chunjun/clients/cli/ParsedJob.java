@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A JSON or SQL job, checked as far as its text allows. */
@@ -38,10 +39,7 @@ final class ParsedJob {
     (script == null ? requireNonNull(json).notes() : script.notes()).forEach(run::note);
     this.properties =
         flags.properties(
-            installation,
-            script == null ? Map.of() : script.settings(),
-            script == null ? List.of() : script.jars(),
-            run::note);
+            installation, script == null ? Map.of() : script.settings(), jars(), run::note);
   }
 
   static ParsedJob read(Path file, JobFlags flags, Installation installation, Run run) {
@@ -116,6 +114,18 @@ final class ParsedJob {
     return transform == null
         ? OpenJob.of(json, run)
         : sql(settings, parallelism).open(json, transform);
+  }
+
+  /** Those for the job's own class path. */
+  private List<Path> jars() {
+    if (script == null) {
+      return connectors.withFlinkConnectors(
+          requireNonNull(json).reader().connector().flinkConnectors());
+    }
+    return Stream.concat(
+            script.jars().stream(),
+            connectors.withFlinkConnectors(script.foreignConnectors()).stream())
+        .toList();
   }
 
   private SqlJobs sql(ConfProp settings, int parallelism) {

@@ -60,7 +60,17 @@ public final class JobFile {
     Optional<Options> setting = job.flatMap(j -> j.find(Settings.SETTING));
     Optional<Options> speed = speed(job, setting);
     ErrorLimit errors = Limits.errors(setting, speed, findings);
-    Optional<Job.Transform> transform = content.flatMap(this::transform);
+    // A reader that is one of Flink's connectors always goes through the planner.
+    Optional<Job.Transform> transform =
+        content
+            .flatMap(this::transform)
+            .or(
+                () ->
+                    reader
+                        .filter(side -> !side.connector().flinkConnectors().isEmpty())
+                        .map(
+                            side ->
+                                new Job.Transform("source", "SELECT * FROM `source`", "changes")));
     refuseIfAny();
     Optional<Job.Following> following =
         following(content.orElseThrow(), reader.orElseThrow(), writer.orElseThrow());

@@ -72,6 +72,13 @@ public record SqlScript(
         .toList();
   }
 
+  /** Those of them that are neither the adapter's nor part of Flink. */
+  public List<String> foreignConnectors() {
+    return connectors().stream()
+        .filter(name -> !name.matches(".*-x|print|blackhole|datagen|filesystem"))
+        .toList();
+  }
+
   /** Returns the statement's canonical text. */
   private String add(List<Token> tokens) {
     List<Token> words = tokens.stream().filter(token -> token.kind() != Kind.BLANK).toList();

@@ -125,17 +125,36 @@ public final class FlinkSql implements AutoCloseable {
    * Declares a table of these columns, which {@code own} is asked for by its name as the connector.
    */
   public void declare(String name, String connector, DataType row) {
-    tables.createTemporaryTable(
-        "`" + name.replace("`", "``") + "`",
+    declare(
+        name,
         TableDescriptor.forConnector(connector)
             .schema(Schema.newBuilder().fromRowDataType(row).build())
             .build());
   }
 
+  public void declare(String name, TableDescriptor table) {
+    tables.createTemporaryTable("`" + name.replace("`", "``") + "`", table);
+  }
+
   /** Keeps a query for {@link #translate}, with a new table of its own columns as the sink. */
   public void insert(String query, String name, String connector) {
+    insert(query, name, connector, List.of());
+  }
+
+  /** The same, with the columns at these positions as the sink's primary key. */
+  public void insert(String query, String name, String connector, List<Integer> key) {
     org.apache.flink.table.api.Table result = tables.sqlQuery(query);
-    declare(name, connector, result.getResolvedSchema().toPhysicalRowDataType());
+    List<String> names = result.getResolvedSchema().getColumnNames();
+    List<DataType> types = result.getResolvedSchema().getColumnDataTypes();
+    Schema.Builder schema = Schema.newBuilder();
+    for (int i = 0; i < names.size(); i++) {
+      schema.column(names.get(i), key.contains(i) ? types.get(i).notNull() : types.get(i));
+    }
+    // The writer itself refuses a query that has too few columns.
+    if (!key.isEmpty() && key.stream().allMatch(i -> i < names.size())) {
+      schema.primaryKey(key.stream().map(names::get).toList());
+    }
+    declare(name, TableDescriptor.forConnector(connector).schema(schema.build()).build());
     ContextResolvedTable sink =
         tables
             .getCatalogManager()

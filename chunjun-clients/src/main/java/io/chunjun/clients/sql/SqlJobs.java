@@ -36,6 +36,7 @@ import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.connector.ChangelogMode;
 import org.apache.flink.types.RowKind;
+import org.apache.flink.table.api.TableDescriptor;
 
 /**
  * Opens the jobs that go through Flink's SQL planner: SQL files, and JSON jobs with a transformSql.
@@ -151,6 +152,10 @@ public final class SqlJobs {
 
   private OpenJob open(Job job, Job.Transform transform, Map<String, String> flink) {
     SqlLaunch launch = new SqlLaunch(run, connectors, job.zone());
+    Optional<TableDescriptor> foreign = job.reader().connector().flinkTable(job.reader().options());
+    if (foreign.isPresent()) {
+      return ForeignReader.open(job, transform, foreign.get(), launch, flink);
+    }
     JobContext context = launch.context(job.readers());
     Connector connector = job.reader().connector();
     Options reading = job.reader().options();
@@ -204,7 +209,7 @@ public final class SqlJobs {
                 }));
   }
 
-  private static SinkSide writer(Job job, JobContext context, ChangelogMode changes) {
+  static SinkSide writer(Job job, JobContext context, ChangelogMode changes) {
     SinkSide sink = job.writer().connector().openSink(job.writer().options(), context);
     try {
       if (!changes.containsOnly(RowKind.INSERT)) {
@@ -217,7 +222,7 @@ public final class SqlJobs {
     }
   }
 
-  private static OpenJob opened(FlinkSql sql, SqlLaunch launch, Supplier<Work> planning) {
+  static OpenJob opened(FlinkSql sql, SqlLaunch launch, Supplier<Work> planning) {
     Thread thread = Thread.currentThread();
     ClassLoader original = thread.getContextClassLoader();
     Runnable closer =

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.flink.table.connector.ChangelogMode;
+import org.apache.flink.table.api.TableDescriptor;
 
 /**
  * One system's source and sink pair, with its types and options. A connector's jar names its
@@ -93,6 +94,19 @@ public interface Connector {
    */
   default List<Path> libraries(Options options) {
     return List.of();
+  }
+
+  /**
+   * The identifiers of the Flink connectors in this connector's jar. A SQL job that names one gets
+   * the jar on its class path, and so does a JSON job with this reader.
+   */
+  default List<String> flinkConnectors() {
+    return List.of();
+  }
+
+  /** For a reader that is one of its {@link #flinkConnectors}: connects, and declares the table. */
+  default Optional<TableDescriptor> flinkTable(Options options) {
+    return Optional.empty();
   }
 
   /** How to reach a whole database for {@code sync}, if this system has such a thing. */

@@ -68,6 +68,19 @@ public final class Connectors {
     return find(scheme, c -> c.databases().filter(d -> d.schemes().contains(scheme)).isPresent());
   }
 
+  /** The jars that bring Flink connectors of these identifiers. */
+  public List<Path> withFlinkConnectors(List<String> identifiers) {
+    return identifiers.stream()
+        .distinct()
+        .flatMap(
+            name ->
+                find(name.replaceFirst(".*-", ""), c -> c.flinkConnectors().contains(name))
+                    .stream())
+        .flatMap(connector -> jarOf(connector).stream())
+        .distinct()
+        .toList();
+  }
+
   /** Notes that a connector is used with these options, which can name further jars. */
   public void use(Connector connector, Options options) {
     used.addAll(connector.libraries(options));
@@ -85,11 +98,14 @@ public final class Connectors {
       open(unopened.remove(0));
     }
     Optional<Connector> found = loaded.stream().filter(wanted).findFirst();
-    if (found.isPresent()
-        && found.get().getClass().getClassLoader() instanceof PluginClassLoader own) {
-      used.add(Path.of(own.jar().path()));
-    }
+    found.flatMap(Connectors::jarOf).ifPresent(used::add);
     return found;
+  }
+
+  private static Optional<Path> jarOf(Connector connector) {
+    return connector.getClass().getClassLoader() instanceof PluginClassLoader own
+        ? Optional.of(Path.of(own.jar().path()))
+        : Optional.empty();
   }
 
   private void open(Path jar) {

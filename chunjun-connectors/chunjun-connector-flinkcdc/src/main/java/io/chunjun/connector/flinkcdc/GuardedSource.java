@@ -1,0 +1,61 @@
+package io.chunjun.connector.flinkcdc;
+
+import java.sql.SQLException;
+import java.util.List;
+import org.apache.flink.api.connector.source.Boundedness;
+import org.apache.flink.api.connector.source.Source;
+import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.api.connector.source.SourceReaderContext;
+import org.apache.flink.api.connector.source.SourceSplit;
+import org.apache.flink.api.connector.source.SplitEnumerator;
+import org.apache.flink.api.connector.source.SplitEnumeratorContext;
+import org.apache.flink.core.io.SimpleVersionedSerializer;
+import org.apache.flink.table.data.RowData;
+
+/** One of Flink CDC's sources, whose origin has its say before a run begins or goes on. */
+record GuardedSource<S extends SourceSplit, C>(
+    Source<RowData, S, C> source, Origin origin, List<String> columns)
+    implements Source<RowData, S, C> {
+
+  @Override
+  public Boundedness getBoundedness() {
+    return source.getBoundedness();
+  }
+
+  @Override
+  public SplitEnumerator<S, C> createEnumerator(SplitEnumeratorContext<S> context)
+      throws Exception {
+    try {
+      origin.begin(columns);
+    } catch (SQLException e) {
+      throw ExplainingReader.explained(e, origin);
+    }
+    return source.createEnumerator(context);
+  }
+
+  @Override
+  public SplitEnumerator<S, C> restoreEnumerator(SplitEnumeratorContext<S> context, C checkpoint)
+      throws Exception {
+    try {
+      origin.resume();
+    } catch (SQLException e) {
+      throw ExplainingReader.explained(e, origin);
+    }
+    return source.restoreEnumerator(context, checkpoint);
+  }
+
+  @Override
+  public SourceReader<RowData, S> createReader(SourceReaderContext context) throws Exception {
+    return new ExplainingReader<>(source.createReader(context), origin);
+  }
+
+  @Override
+  public SimpleVersionedSerializer<S> getSplitSerializer() {
+    return source.getSplitSerializer();
+  }
+
+  @Override
+  public SimpleVersionedSerializer<C> getEnumeratorCheckpointSerializer() {
+    return source.getEnumeratorCheckpointSerializer();
+  }
+}
