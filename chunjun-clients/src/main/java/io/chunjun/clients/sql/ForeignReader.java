@@ -13,9 +13,8 @@ import io.chunjun.core.sql.SinkTable;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
-import org.apache.flink.table.connector.ChangelogMode;
 import org.apache.flink.table.api.TableDescriptor;
+import org.apache.flink.table.connector.ChangelogMode;
 
 /** Plans a JSON job whose reader is a Flink connector that gives upserts and deletes. */
 final class ForeignReader {

@@ -34,9 +34,9 @@ import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.configuration.NettyShuffleEnvironmentOptions;
 import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.table.api.DataTypes;
+import org.apache.flink.table.api.TableDescriptor;
 import org.apache.flink.table.connector.ChangelogMode;
 import org.apache.flink.types.RowKind;
-import org.apache.flink.table.api.TableDescriptor;
 
 /**
  * Opens the jobs that go through Flink's SQL planner: SQL files, and JSON jobs with a transformSql.

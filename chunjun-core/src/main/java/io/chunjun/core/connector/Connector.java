@@ -10,8 +10,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.flink.table.connector.ChangelogMode;
 import org.apache.flink.table.api.TableDescriptor;
+import org.apache.flink.table.connector.ChangelogMode;
 
 /**
  * One system's source and sink pair, with its types and options. A connector's jar names its
