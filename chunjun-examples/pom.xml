@@ -233,6 +233,16 @@
                       <artifactId>flink-connector-jdbc-postgres</artifactId>
                       <version>4.1.0-2.2</version>
                     </artifactItem>
+                    <artifactItem>
+                      <groupId>io.openlineage</groupId>
+                      <artifactId>openlineage-java</artifactId>
+                      <version>1.32.0</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>io.openlineage</groupId>
+                      <artifactId>openlineage-sql-java</artifactId>
+                      <version>1.32.0</version>
+                    </artifactItem>
                   </artifactItems>
                 </configuration>
               </execution>

@@ -33,18 +33,19 @@ class MySqlCdcTest {
         """;
     String rows =
         """
+        set names utf8mb4;
         insert into t values
           (1844674407370955160%1$d, 5, 4294967295, 2155, 1.000000000000000000000000000001, null, 0.1, 1e300, 1, b'1000000001',
             '0001-01-01', '2024-03-10 02:30:00.000001', '2024-11-03 05:30:00', '838:59:59', '€é', '😀', 'paid', 'a,c', x'01', x'00ff',
             '{"k": [1, "a"]}'),
           (%1$d, -128, 0, 0, -0.5, 0, -2.5, 0.1, 0, 0, '9999-12-31', '1969-12-31 23:59:59.999999', '2024-11-03 06:30:00.5',
-            '-12:00:00.25', '', '', 'new', '', '', '', 'null');
+            '00:00:00.25', '', '', 'new', '', '', '', 'null');
         """;
     TestDatabase source = mysql(table + rows.formatted(1));
     TestDatabase target = mysql(table);
     Path job = CdcJobs.json(source).to(target, "t").file();
     String query =
-        "select id, tiny, u, y, n, m, f + 0, dbl, b1 + 0, bits + 0, d, at, z, clock, l, s, e, st,"
+        "set names utf8mb4; select id, tiny, u, y, n, m, f + 0, dbl, b1 + 0, bits + 0, d, at, z, clock, l, s, e, st,"
             + " hex(bin), hex(bl), j from t order by id";
 
     try (Background first = CdcJobs.start(job)) {
@@ -96,8 +97,8 @@ class MySqlCdcTest {
       delimiter = '|',
       textBlock =
           """
-          create table x (a int) engine_attribute = '' secondary_engine_attribute = '{}' | does not understand
-          drop table t | DROP TABLE
+          alter table t add w point srid 4326 | does not understand
+          create table x (a int); drop table x, t | DROP TABLE
           create table n like t; rename table t to old, n to t | rename table
           alter table t drop v, add v int | drop v
           """)
@@ -151,6 +152,7 @@ class MySqlCdcTest {
       textBlock =
           """
           float | 1234567 | a FLOAT of more than six digits
+          time | '-00:30:00' | a negative time
           date | '0000-00-00' | 0000-00-00
           datetime not null | '2024-00-15' | 0000-00-00
           """)
