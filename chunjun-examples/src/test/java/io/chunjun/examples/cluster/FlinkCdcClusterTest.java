@@ -1,6 +1,20 @@
 package io.chunjun.examples.cluster;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.chunjun.connector.kit.TestDatabase;
+import io.chunjun.examples.Cli;
+import io.chunjun.examples.Engine;
+import io.chunjun.examples.flinkcdc.CdcJobs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 /** Flink CDC's jar travels with a job, beside our own connector's, which has the same driver. */
 @Tag("slow")
@@ -10,7 +24,8 @@ class FlinkCdcClusterTest {
   @Test
   void aDetachedJobFollowsTheLog() throws IOException {
     TestDatabase source =
-        Engine.POSTGRESQL.with(TABLE + "alter table t replica identity full; insert into t values (1, 'a')");
+        Engine.POSTGRESQL.with(
+            TABLE + "alter table t replica identity full; insert into t values (1, 'a')");
     TestDatabase target = Engine.POSTGRESQL.with(TABLE);
     try (FlinkCluster cluster = new FlinkCluster(1)) {
       Cli.run(
@@ -29,7 +44,8 @@ class FlinkCdcClusterTest {
         List<Path> logs = files.filter(file -> file.toString().endsWith(".log")).toList();
         assertThat(logs).hasSize(2);
         for (Path log : logs) {
-          assertThat(Files.readString(log).lines()).noneMatch(line -> line.contains(TestDatabase.PASSWORD));
+          assertThat(Files.readString(log).lines())
+              .noneMatch(line -> line.contains(TestDatabase.PASSWORD));
         }
       }
     }

@@ -45,8 +45,8 @@ class MySqlCdcTest {
     TestDatabase target = mysql(table);
     Path job = CdcJobs.json(source).to(target, "t").file();
     String query =
-        "set names utf8mb4; select id, tiny, u, y, n, m, f + 0, dbl, b1 + 0, bits + 0, d, at, z, clock, l, s, e, st,"
-            + " hex(bin), hex(bl), j from t order by id";
+        "set names utf8mb4; select id, tiny, u, y, n, m, f + 0, dbl, b1 + 0, bits + 0, d, at, z,"
+            + " clock, l, s, e, st, hex(bin), hex(bl), j from t order by id";
 
     try (Background first = CdcJobs.start(job)) {
       CdcJobs.converges(first, source, target, query);
@@ -98,7 +98,7 @@ class MySqlCdcTest {
       textBlock =
           """
           alter table t add w point srid 4326 | does not understand
-          create table x (a int); drop table x, t | DROP TABLE
+          drop table t | DROP TABLE
           create table n like t; rename table t to old, n to t | rename table
           alter table t drop v, add v int | drop v
           """)

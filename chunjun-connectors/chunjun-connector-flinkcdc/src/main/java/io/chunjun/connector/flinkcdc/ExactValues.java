@@ -80,9 +80,9 @@ public final class ExactValues implements CustomConverter<SchemaBuilder, Relatio
       LocalTime clock = new Timestamp(time.getTime()).toLocalDateTime().toLocalTime();
       return ValueText.of(Duration.ofNanos(clock.toNanoOfDay()));
     } else if (value instanceof Duration time && time.isNegative()) {
- // The log's -00:01:00 arrives as -00:00:59.
- return LOST + "it is a negative time, which Debezium can misread";
-} else if (value instanceof LocalTime clock) {
+      // The log's -00:01:00 arrives as -00:00:59.
+      return LOST + "it is a negative time, which Debezium can misread";
+    } else if (value instanceof LocalTime clock) {
       return ValueText.of(Duration.ofNanos(clock.toNanoOfDay()));
     } else if (value instanceof ZonedDateTime time) {
       return time.toInstant().equals(Instant.EPOCH) ? ZERO_DATE : text(time.toInstant(), instant);

@@ -18,12 +18,12 @@ import org.apache.flink.core.io.InputStatus;
 import org.apache.flink.table.data.RowData;
 
 /** Puts a reader's failures into words, and tells the launcher which of them may pass. */
-record ExplainingReader<S extends SourceSplit>(SourceReader<RowData, S> reader, Origin origin)
+record ExplainingReader<S extends SourceSplit>(SourceReader<RowData, S> reader, Origin origin, AtomicBoolean started)
     implements SourceReader<RowData, S> {
   private static final int LONGEST_CAUSE = 300;
 
   /** A failure that is not of the server's or Debezium's making stays as it is. */
-  static Exception explained(Exception failure, Origin origin) {
+  static RuntimeException explained(RuntimeException failure, Origin origin) {
     List<Throwable> causes = Throwables.getCausalChain(failure);
     if (causes.stream().anyMatch(JobFailedException.class::isInstance)) {
       return failure;
@@ -49,8 +49,9 @@ record ExplainingReader<S extends SourceSplit>(SourceReader<RowData, S> reader, 
     return failure;
   }
 
-  @Override
-  public InputStatus pollNext(ReaderOutput<RowData> output) throws Exception {
+  static void checkResumable(Origin origin) { try { origin.resume(); } catch (SQLException e) { throw explained(new IllegalStateException(e), origin); } }
+
+@Override public InputStatus pollNext(ReaderOutput<RowData> output) throws Exception {
     try {
       return reader.pollNext(output);
     } catch (RuntimeException e) {
@@ -60,7 +61,7 @@ record ExplainingReader<S extends SourceSplit>(SourceReader<RowData, S> reader, 
 
   @Override
   public void start() {
-    reader.start();
+    started.set(true); reader.start();
   }
 
   @Override
@@ -73,8 +74,8 @@ record ExplainingReader<S extends SourceSplit>(SourceReader<RowData, S> reader, 
     return reader.isAvailable();
   }
 
-  @Override
-  public void addSplits(List<S> splits) {
+  /** A restored reader does not wait for its enumerator, and would make a lost slot anew. */
+@Override public void addSplits(List<S> splits) { if (!started.get()) { checkResumable(origin); }
     reader.addSplits(splits);
   }
 

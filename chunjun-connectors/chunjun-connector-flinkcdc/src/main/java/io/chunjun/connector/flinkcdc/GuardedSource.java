@@ -28,7 +28,7 @@ record GuardedSource<S extends SourceSplit, C>(
     try {
       origin.begin(columns);
     } catch (SQLException e) {
-      throw ExplainingReader.explained(e, origin);
+      throw ExplainingReader.explained(new IllegalStateException(e), origin);
     }
     return source.createEnumerator(context);
   }
@@ -36,17 +36,13 @@ record GuardedSource<S extends SourceSplit, C>(
   @Override
   public SplitEnumerator<S, C> restoreEnumerator(SplitEnumeratorContext<S> context, C checkpoint)
       throws Exception {
-    try {
-      origin.resume();
-    } catch (SQLException e) {
-      throw ExplainingReader.explained(e, origin);
-    }
+    try { ExplainingReader.checkResumable(origin); } catch (JobFailedException | RefusedException e) { return new FailingEnumerator<>(e, checkpoint); }
     return source.restoreEnumerator(context, checkpoint);
   }
 
   @Override
   public SourceReader<RowData, S> createReader(SourceReaderContext context) throws Exception {
-    return new ExplainingReader<>(source.createReader(context), origin);
+    return new ExplainingReader<>(source.createReader(context), origin, new AtomicBoolean());
   }
 
   @Override

@@ -97,7 +97,9 @@ record MySqlOrigin(
     }
   }
 
-  /** The snapshot hides zero dates, a time's sign and a FLOAT's last digits, so the server is asked. */
+  /**
+   * The snapshot hides zero dates, a time's sign and a FLOAT's last digits, so the server is asked.
+   */
   @Override
   public void begin(List<String> columns) throws SQLException {
     if (!snapshots) {
@@ -112,8 +114,9 @@ record MySqlOrigin(
             String zero = "CONCAT(" + name + ") REGEXP '^(0000-|....-00-|....-..-00)'";
             failIfAny(connection, table, column, zero, "a date such as 0000-00-00");
           } else if (column.get(1).equals("time")) {
- failIfAny(connection, table, column, "CONCAT(" + name + ") LIKE '-%'", "a negative time");
-} else if (column.get(1).equals("float")) {
+            failIfAny(
+                connection, table, column, "CONCAT(" + name + ") LIKE '-%'", "a negative time");
+          } else if (column.get(1).equals("float")) {
             String shown = castsToFloat ? "CAST(CONCAT(%s) AS FLOAT)" : "CONCAT(%s) + 0";
             String cut = shown.replace("%s", name) + " <> " + name;
             failIfAny(connection, table, column, cut, "a FLOAT of more than six digits");

@@ -1,5 +1,11 @@
 package io.chunjun.connector.flinkcdc;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class UnloggedRowsTest {
   private static final List<String> COLUMNS = List.of("id", "v");
 
