@@ -139,8 +139,10 @@ class PostgresCdcTest {
                         .attempt("select pg_drop_replication_slot('" + CdcJobs.slot(source) + "')")
                         .exit()
                     == 0);
-    try (Background run = CdcJobs.start(job)) { run.result().failed("is gone", "--fresh"); }
-assertThat(source.count("pg_replication_slots where database = current_database()")).isZero();
+    try (Background run = CdcJobs.start(job)) {
+      run.result().failed("is gone", "--fresh");
+    }
+    assertThat(source.count("pg_replication_slots where database = current_database()")).isZero();
   }
 
   @Test

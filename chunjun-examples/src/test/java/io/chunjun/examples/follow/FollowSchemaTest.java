@@ -174,8 +174,8 @@ class FollowSchemaTest {
       mirror.start().live();
       other.sql(
           "insert into orders values (9); create table odd (id int, s date, e date, period for p(s,"
-              + " e)) with system versioning;create sequence numbers; alter table orders nowait add u"
-              + " inet6 invisible; create view v as select 1");
+              + " e)) with system versioning;create sequence numbers; alter table orders nowait add"
+              + " u inet6 invisible; create view v as select 1");
       mirror.change(
           "create table fresh (id int primary key, v varchar(9) unique); insert into fresh values"
               + " (1, 'first')");

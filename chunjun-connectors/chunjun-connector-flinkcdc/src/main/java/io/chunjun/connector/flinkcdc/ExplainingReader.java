@@ -10,6 +10,7 @@ import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.flink.api.connector.source.ReaderOutput;
 import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SourceReader;
@@ -18,7 +19,8 @@ import org.apache.flink.core.io.InputStatus;
 import org.apache.flink.table.data.RowData;
 
 /** Puts a reader's failures into words, and tells the launcher which of them may pass. */
-record ExplainingReader<S extends SourceSplit>(SourceReader<RowData, S> reader, Origin origin, AtomicBoolean started)
+record ExplainingReader<S extends SourceSplit>(
+    SourceReader<RowData, S> reader, Origin origin, AtomicBoolean started)
     implements SourceReader<RowData, S> {
   private static final int LONGEST_CAUSE = 300;
 
@@ -49,9 +51,16 @@ record ExplainingReader<S extends SourceSplit>(SourceReader<RowData, S> reader, 
     return failure;
   }
 
-  static void checkResumable(Origin origin) { try { origin.resume(); } catch (SQLException e) { throw explained(new IllegalStateException(e), origin); } }
+  static void checkResumable(Origin origin) {
+    try {
+      origin.resume();
+    } catch (SQLException e) {
+      throw explained(new IllegalStateException(e), origin);
+    }
+  }
 
-@Override public InputStatus pollNext(ReaderOutput<RowData> output) throws Exception {
+  @Override
+  public InputStatus pollNext(ReaderOutput<RowData> output) throws Exception {
     try {
       return reader.pollNext(output);
     } catch (RuntimeException e) {
@@ -61,7 +70,8 @@ record ExplainingReader<S extends SourceSplit>(SourceReader<RowData, S> reader, 
 
   @Override
   public void start() {
-    started.set(true); reader.start();
+    started.set(true);
+    reader.start();
   }
 
   @Override
@@ -75,8 +85,12 @@ record ExplainingReader<S extends SourceSplit>(SourceReader<RowData, S> reader, 
   }
 
   /** A restored reader does not wait for its enumerator, and would make a lost slot anew. */
-@Override public void addSplits(List<S> splits) { if (!started.get()) { checkResumable(origin); }
-    reader.addSplits(splits);
+  @Override
+  public void addSplits(List<S> splits) {
+    if (!started.get()) {
+      checkResumable(origin);
+    }
+    explaining(() -> reader.addSplits(splits));
   }
 
   @Override
@@ -86,12 +100,16 @@ record ExplainingReader<S extends SourceSplit>(SourceReader<RowData, S> reader, 
 
   @Override
   public void handleSourceEvents(SourceEvent event) {
-    reader.handleSourceEvents(event);
+    explaining(() -> reader.handleSourceEvents(event));
   }
 
   @Override
   public void notifyCheckpointComplete(long checkpoint) throws Exception {
-    reader.notifyCheckpointComplete(checkpoint);
+    try {
+      reader.notifyCheckpointComplete(checkpoint);
+    } catch (RuntimeException e) {
+      throw explained(e, origin);
+    }
   }
 
   @Override
@@ -107,5 +125,13 @@ record ExplainingReader<S extends SourceSplit>(SourceReader<RowData, S> reader, 
   @Override
   public void close() throws Exception {
     reader.close();
+  }
+
+  private void explaining(Runnable step) {
+    try {
+      step.run();
+    } catch (RuntimeException e) {
+      throw explained(e, origin);
+    }
   }
 }

@@ -1,7 +1,9 @@
 package io.chunjun.connector.flinkcdc;
 
+import java.util.List;
 import org.apache.flink.api.connector.source.SourceSplit;
 import org.apache.flink.api.connector.source.SplitEnumerator;
+import org.jspecify.annotations.Nullable;
 
 /** Fails a job as it starts. Flink only logs a failure to restore an enumerator, and goes on. */
 record FailingEnumerator<S extends SourceSplit, C>(RuntimeException failure, C checkpoint)

@@ -1,7 +1,10 @@
 package io.chunjun.connector.flinkcdc;
 
+import io.chunjun.core.error.JobFailedException;
+import io.chunjun.core.error.RefusedException;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.SourceReader;
@@ -36,7 +39,11 @@ record GuardedSource<S extends SourceSplit, C>(
   @Override
   public SplitEnumerator<S, C> restoreEnumerator(SplitEnumeratorContext<S> context, C checkpoint)
       throws Exception {
-    try { ExplainingReader.checkResumable(origin); } catch (JobFailedException | RefusedException e) { return new FailingEnumerator<>(e, checkpoint); }
+    try {
+      ExplainingReader.checkResumable(origin);
+    } catch (JobFailedException | RefusedException e) {
+      return new FailingEnumerator<>(e, checkpoint);
+    }
     return source.restoreEnumerator(context, checkpoint);
   }
 
