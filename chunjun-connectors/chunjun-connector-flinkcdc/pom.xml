@@ -37,6 +37,11 @@
       <version>${flink-cdc.version}</version>
       <exclusions>
         <exclusion>
+          <!-- Only a compressed log needs it, which Debezium cannot follow. -->
+          <groupId>com.github.luben</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
           <groupId>org.apache.kafka</groupId>
           <artifactId>*</artifactId>
         </exclusion>
@@ -55,6 +60,11 @@
       <artifactId>flink-connector-postgres-cdc</artifactId>
       <version>${flink-cdc.version}</version>
       <exclusions>
+        <exclusion>
+          <!-- Only the plug-in decoderbufs needs it. -->
+          <groupId>com.google.protobuf</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
         <exclusion>
           <groupId>org.apache.kafka</groupId>
           <artifactId>*</artifactId>

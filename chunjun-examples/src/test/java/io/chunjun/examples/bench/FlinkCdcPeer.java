@@ -159,13 +159,23 @@ final class FlinkCdcPeer implements AutoCloseable {
   private static String classPath() {
     Path sink = Cli.CHECKOUT.resolve("chunjun-examples/target/peer");
     assertThat(sink).as("Flink's JDBC sink, which the Maven profile bench fetches").isDirectory();
-    return Stream.of(
-            Cli.CHECKOUT.resolve("chunjun-examples/target/test-classes"),
-            Cli.CHECKOUT.resolve("target/dist/lib/*"),
+    // Flink's own loaders take the place of the two jars that our launcher has unpacked.
+    Stream<String> flink =
+        Stream.concat(
+            Stream.of(Cli.CHECKOUT.resolve("target/dist/lib").toFile().listFiles())
+                .filter(
+                    jar ->
+                        !jar.getName()
+                            .matches("chunjun-(?!core).*|flink-(rpc-akka|table-planner)\\.jar"))
+                .map(File::toString),
+            Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+                .filter(jar -> jar.matches(".*flink-(rpc-akka|table-planner)-loader.*")));
+    Stream<Path> rest =
+        Stream.of(
             Cli.CHECKOUT.resolve("target/dist/connectors/chunjun-connector-flinkcdc.jar"),
-            sink.resolve("*"))
-        .map(Path::toString)
-        .collect(joining(File.pathSeparator));
+            sink.resolve("*"),
+            Cli.CHECKOUT.resolve("chunjun-examples/target/test-classes"));
+    return Stream.concat(flink, rest.map(Path::toString)).collect(joining(File.pathSeparator));
   }
 
   /** The process. Our jar lists only its guarded tables, so a module supplies Flink CDC's own. */

@@ -29,7 +29,7 @@ class MySqlCdcTest {
         create table t (id bigint unsigned primary key, tiny tinyint(1), u int unsigned, y year, n decimal(65,30),
           m decimal(9,2) default 7, f float, dbl double, b1 bit(1), bits bit(10), d date, at datetime(6), z timestamp(6) null,
           clock time(6), l varchar(5) charset latin1, s text, e enum('new', 'paid'), st set('a', 'b', 'c'),
-          bin binary(3), bl blob, j json);
+          bin binary(3), bl blob, j json) charset utf8mb4;
         """;
     String rows =
         """

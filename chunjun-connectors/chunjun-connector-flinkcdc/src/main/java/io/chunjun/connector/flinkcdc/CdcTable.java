@@ -32,7 +32,7 @@ import org.apache.flink.types.RowKind;
  *
  * <p>Invariant: after the snapshot, every change since before its first chunk is replayed, as an
  * upsert or a delete. Flink CDC's backfill would leave out those that a chunk has seen, but it
- * compares keys in Java's order and changes by where they were written, and so can drop others.
+ * compares keys in Java's order and not the server's, and takes a slot for each chunk.
  */
 final class CdcTable implements ScanTableSource, SupportsReadingMetadata {
   private final DynamicTableFactory.Context context;

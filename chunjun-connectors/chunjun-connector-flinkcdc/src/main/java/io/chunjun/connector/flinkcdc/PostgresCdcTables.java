@@ -45,8 +45,7 @@ public final class PostgresCdcTables implements DynamicTableSourceFactory {
     with.fix(
         PostgresSourceOptions.SCAN_STARTUP_MODE.key(),
         "initial",
-        "Otherwise Flink CDC drops the transactions that are open when it starts or restarts. "
-            + origin.instead());
+        "To read without a snapshot: " + origin.instead());
     Map<String, String> needed = new HashMap<>(ExactValues.settings("postgresql"));
     needed.put("publication.name", origin.publication());
     needed.put("publication.autocreate.mode", "disabled");

@@ -155,7 +155,7 @@ final class WithClause {
     fix(
         "scan.incremental.snapshot.backfill.skip",
         "true",
-        "Flink CDC's backfill can drop changes.");
+        "The changes since the first chunk are replayed instead.");
     fix("scan.newly-added-table.enabled", "false", "To add tables: " + origin.instead());
   }
 }
