@@ -115,6 +115,15 @@ public final class JobFile {
           "has the table *, which needs the reader of a log and no transformer. Name a table, or"
               + " use \"chunjun sync\".");
     }
+    log.filter(request -> target.isPresent())
+        .ifPresent(
+            request ->
+                request
+                    .unfit()
+                    .forEach(
+                        path ->
+                            findings.problem(
+                                path, "cannot apply to a writer of all tables. Remove it.")));
     return target.flatMap(
         whole ->
             log.map(

@@ -14,6 +14,7 @@ import org.apache.flink.types.RowKind;
  * @param tables from the log's default schema, the expressions of its {@link TableFilter}
  * @param kinds of INSERT, UPDATE_AFTER and DELETE, those that the job wants
  * @param skipsDdl whether schema changes are to be left out
+ * @param unfit the paths of settings that a writer of all tables cannot honour
  * @param createsTables whether the target is to get the tables that it lacks
  */
 public record LogRequest(
@@ -25,4 +26,5 @@ public record LogRequest(
     Set<RowKind> kinds,
     boolean skipsDdl,
     boolean createsTables,
-    boolean ignoresCascades) {}
+    boolean ignoresCascades,
+    List<String> unfit) {}

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.flink.table.connector.ChangelogMode;
 import org.apache.flink.types.RowKind;
 
@@ -88,7 +89,17 @@ public abstract class LogConnector implements Connector {
             LogOptions.kinds(options),
             options.get(LogOptions.SKIP_DDL),
             options.get(LogOptions.CREATE_TABLES),
-            options.get(LogOptions.IGNORE_CASCADES)));
+            options.get(LogOptions.IGNORE_CASCADES),
+            Stream.concat(
+                    Stream.of(LogOptions.COLUMN, LogOptions.PASS_OVER)
+                        .filter(options::isSet)
+                        .map(options::path),
+                    origin
+                        .hold()
+                        .filter(LogOrigin.Hold::temporary)
+                        .map(hold -> options.path() + ".temporary")
+                        .stream())
+                .toList()));
   }
 
   @Override

@@ -51,6 +51,11 @@ class FollowJobTest {
   @Test
   void byDefaultOnlyTheChosenChangesFromNowOnArrive() {
     try (Mirror mirror = new Mirror(Engine.MARIADB, Engine.POSTGRESQL, TABLES)) {
+      mirror
+          .running(job(mirror, "", "\"column\": [\"id\"],", ""))
+          .start()
+          .result()
+          .refused("column: cannot apply");
       mirror.running(job(mirror, "", "\"cat\": \"insert,update\",", ""));
       mirror.start().result().refused("The target has no table", "initialTableStructure");
 

@@ -46,13 +46,18 @@ final class InsertLoader implements Loader {
         mode == WriteMode.UPSERT || mode == WriteMode.REPLACE ? onDuplicate(session, target) : "";
     this.binders =
         target.columns().stream().map(session.writing()::binder).toArray(Writing.Binder[]::new);
-    this.warnings = new Warnings(target);
+    this.warnings = new Warnings(session, target);
     this.packet = new PacketLimit(session, target);
   }
 
   @Override
   public int load(RowBatch batch, int from, int to) throws SQLException, RowsRefusedException {
-    int mostRows = Math.max(1, Math.min(MOST_ROWS, MOST_PARAMETERS / binders.length));
+    int mostRows =
+        Math.max(
+            1,
+            Math.min(
+                Math.min(MOST_ROWS, warnings.mostRowsThatWarn()),
+                MOST_PARAMETERS / binders.length));
     int skipped = 0;
     int start = from;
     while (start < to) {

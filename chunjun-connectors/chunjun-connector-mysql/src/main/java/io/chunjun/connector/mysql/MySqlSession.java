@@ -20,7 +20,9 @@ import org.jspecify.annotations.Nullable;
 /** A connection to MySQL or MariaDB, with the settings that exact values depend on. */
 public final class MySqlSession extends Session {
   /** The longest list of warnings that a server keeps for one statement. */
-  static final int MOST_WARNINGS = 65_535;
+  private static final int MOST_WARNINGS = 65_535;
+
+  private static final int FEWEST_WARNINGS = 64;
 
   private static final int LONGEST_TIMEOUT = 2_147_483;
   private static final int SYNTAX_ERROR = 1064;
@@ -50,6 +52,7 @@ public final class MySqlSession extends Session {
   private @Nullable MySqlWriting writing;
   private boolean refusesZeroDates;
   private boolean inDdlMode;
+  private int mostWarnings = MOST_WARNINGS;
   private boolean inSnapshot;
 
   MySqlSession(Connection connection, Endpoint endpoint, Purpose purpose, MySqlUrl url)
@@ -89,9 +92,16 @@ public final class MySqlSession extends Session {
     try {
       execute("SET max_error_count = " + MOST_WARNINGS);
     } catch (SQLException e) {
-      // MySQL 8 wants an administrator's grant for this. Only a writer needs every warning.
-      if (purpose != Purpose.READ || e.getErrorCode() != NEEDS_GRANT) {
+      // MySQL 8 wants an administrator's grant for this. Without it, statements are smaller.
+      if (e.getErrorCode() != NEEDS_GRANT) {
         throw e;
+      }
+      mostWarnings = (int) number("@@max_error_count");
+      if (purpose == Purpose.WRITE && mostWarnings < FEWEST_WARNINGS) {
+        throw new SQLException(
+            "the server would hide the warnings that show a changed value. Run SET PERSIST"
+                + " max_error_count = 1024",
+            e);
       }
     }
     if (purpose == Purpose.READ && !version.tiDb()) {
@@ -167,6 +177,11 @@ public final class MySqlSession extends Session {
       inSnapshot = false;
       execute("COMMIT");
     }
+  }
+
+  /** How many warnings of one statement this connection gets to see. */
+  int mostWarnings() {
+    return mostWarnings;
   }
 
   /** Whether this connection is to write under a sql_mode that rejects 0000-00-00. */

@@ -34,7 +34,7 @@ final class StreamLoader implements Loader {
   StreamLoader(MySqlSession session, WriteTarget target, Loader fallback) {
     this.session = session;
     this.fallback = fallback;
-    this.warnings = new Warnings(target);
+    this.warnings = new Warnings(session, target);
     this.rows = new TabbedRows(target.columns().stream().map(this::writer).toList());
     this.sql = statement(session.syntax(), target);
   }

@@ -31,7 +31,10 @@ final class Warnings {
   /** The ENUM columns in which '' is no label. The server stores it, but with a warning. */
   private final int[] enums;
 
-  Warnings(WriteTarget target) {
+  private final int mostWarnings;
+
+  Warnings(MySqlSession session, WriteTarget target) {
+    mostWarnings = session.mostWarnings();
     columns = target.columns();
     enums =
         IntStream.range(0, columns.size())
@@ -58,7 +61,12 @@ final class Warnings {
 
   /** The most rows for a statement, so that the warnings to be expected leave room for others. */
   int mostRows() {
-    return enums.length == 0 ? Integer.MAX_VALUE : MySqlSession.MOST_WARNINGS / (enums.length + 2);
+    return enums.length == 0 ? Integer.MAX_VALUE : mostRowsThatWarn();
+  }
+
+  /** The same where each row may also be a duplicate. */
+  int mostRowsThatWarn() {
+    return Math.max(1, mostWarnings / (enums.length + 2));
   }
 
   /** Throws the first warning that neither a blank label nor a skipped duplicate explains. */

@@ -1,0 +1,290 @@
+package io.chunjun.examples.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.chunjun.connector.kit.MariaDb;
+import io.chunjun.connector.kit.Postgres;
+import io.chunjun.connector.kit.TestDatabase;
+import io.chunjun.examples.Background;
+import io.chunjun.examples.Cli;
+import io.chunjun.examples.Engine;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Properties;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/**
+ * A log into PostgreSQL, from each source: a backlog beside Flink CDC, the lag under steady load,
+ * and one very large transaction. It checks every result but asserts no time.
+ */
+class FollowBenchmark {
+  private static final int ROUNDS = 3;
+  private static final int FIRST_ROWS = 200_000;
+  private static final int ROWS_IN_LARGE_TRANSACTION = 5_000_000;
+  private static final int CHANGES_IN_TRANSACTION = 50;
+  private static final int CHANGES_PER_SECOND = 5_000;
+  private static final int SECONDS_OF_LOAD = 40;
+  private static final Map<String, String> SMALL_HEAP = Map.of("CHUNJUN_JAVA_OPTS", "-Xmx512m");
+  private static final String TABLE =
+      "create table sale (id bigint primary key, buyer int not null, total decimal(12,2) not null,"
+          + " label varchar(64) not null, placed TIMESTAMP not null, remark text);";
+  private static final String DECLARED =
+      "id BIGINT, buyer INT, total DECIMAL(12,2), label STRING, placed TIMESTAMP(6), remark STRING,"
+          + " PRIMARY KEY (id) NOT ENFORCED";
+  private static final String VALUES =
+      "n, n % 25000, n % 100000 / 100.0, concat('Käufer ', n % 8191), '2022-01-01 08:00:00',"
+          + " md5(concat(n))";
+  private static final String SUMS =
+      "select count(*), sum(id), sum(buyer), sum(total), sum(char_length(concat(label, remark)))"
+          + " from sale";
+
+  private final Postgres postgres = new Postgres();
+  private final MariaDb mariaDb =
+      MariaDb.withLog("--innodb-buffer-pool-size=1G", "--default-time-zone=+00:00");
+
+  @AfterEach
+  void stopServers() {
+    postgres.close();
+    mariaDb.close();
+  }
+
+  /**
+   * Each transaction has 50 inserts, 35 updates and 15 deletes, and no two touch one row at once.
+   */
+  @ParameterizedTest
+  @EnumSource(names = {"MARIADB", "POSTGRESQL"})
+  void backlog(Engine engine) {
+    TestDatabase source = source(engine);
+    source.sql(insert(engine, 1, FIRST_ROWS));
+    List<TestDatabase> ours = Stream.generate(() -> copied(source)).limit(ROUNDS).toList();
+    List<TestDatabase> theirs =
+        Stream.generate(() -> postgres.newDatabase()).limit(ROUNDS).toList();
+    theirs.forEach(target -> Cli.launch(Map.of(), "sync", source.url(), target.url()).succeeded());
+    Function<TestDatabase, FlinkCdcPeer> peer = peer(engine, source, theirs);
+    StringBuilder changes = new StringBuilder();
+    for (long round = 0; round < Long.getLong("bench.changes", 1_000_000) / 100; round++) {
+      long updated = FIRST_ROWS + (round - 2_500) * 50;
+      changes.append(
+          "begin; %s update sale set buyer = buyer + 1, total = total + 1 where id > %d and id <= %d; delete from sale where id > %d and id <= %d; commit;%n"
+              .formatted(
+                  insert(engine, FIRST_ROWS + round * 50 + 1, FIRST_ROWS + round * 50 + 50),
+                  updated,
+                  updated + 35,
+                  round * 15,
+                  round * 15 + 15));
+    }
+    source.sql(changes + insert(engine, 0, 0));
+    String expected = source.sql(SUMS);
+
+    List<double[]> rounds = new ArrayList<>();
+    for (int round = 0; round < ROUNDS; round++) {
+      double peerSeconds =
+          seconds(
+              theirs.get(round),
+              expected,
+              (target, done) -> {
+                try (FlinkCdcPeer running = peer.apply(target)) {
+                  running.until(done);
+                }
+              });
+      double ourSeconds =
+          seconds(ours.get(round), expected, (target, done) -> follow(source, target, done));
+      rounds.add(new double[] {peerSeconds, ourSeconds, peerSeconds / ourSeconds});
+    }
+    System.out.printf(
+        Locale.ROOT,
+        "Backlog from %s: Flink CDC %.1f s, chunjun %.1f s, %.2f times as fast. Medians of %d"
+            + " rounds.%n",
+        engine,
+        CopyBenchmark.median(rounds, 0),
+        CopyBenchmark.median(rounds, 1),
+        CopyBenchmark.median(rounds, 2),
+        ROUNDS);
+  }
+
+  /** The lag of a transaction is from its commit until another connection sees it in the target. */
+  @ParameterizedTest
+  @EnumSource(names = {"MARIADB", "POSTGRESQL"})
+  void lag(Engine engine) throws SQLException {
+    TestDatabase source = source(engine);
+    source.sql(insert(engine, 0, 0));
+    TestDatabase target = copied(source);
+    int transactions = SECONDS_OF_LOAD * CHANGES_PER_SECOND / CHANGES_IN_TRANSACTION;
+    long[] committed = new long[transactions];
+    long[] seen = new long[transactions];
+    try (Background job =
+            Background.with(SMALL_HEAP, "sync", source.url(), target.url(), "--follow");
+        Connection writer = connect(source);
+        Connection reader = connect(target)) {
+      source.sql("update sale set buyer = 1");
+      job.until(() -> target.count("sale where buyer = 1") == 1);
+      CompletableFuture<Void> watching =
+          CompletableFuture.runAsync(() -> watch(reader, seen), task -> new Thread(task).start());
+      RateLimiter pace = RateLimiter.create((double) CHANGES_PER_SECOND / CHANGES_IN_TRANSACTION);
+      try (Statement statement = writer.createStatement()) {
+        for (int i = 0; i < transactions; i++) {
+          pace.acquire();
+          statement.execute(
+              insert(engine, i * CHANGES_IN_TRANSACTION + 1L, (i + 1L) * CHANGES_IN_TRANSACTION));
+          committed[i] = System.nanoTime();
+        }
+      }
+      watching.orTimeout(2, TimeUnit.MINUTES).join();
+    }
+    assertThat(target.sql(SUMS)).isEqualTo(source.sql(SUMS));
+    double[] lags =
+        IntStream.range(0, transactions)
+            .mapToDouble(i -> (seen[i] - committed[i]) / 1e9)
+            .sorted()
+            .toArray();
+    System.out.printf(
+        Locale.ROOT,
+        "Lag from %s at %.0f changes/s: median %.2f s, p99 %.2f s, most %.2f s.%n",
+        engine,
+        (transactions - 1)
+            * CHANGES_IN_TRANSACTION
+            * 1e9
+            / (committed[transactions - 1] - committed[0]),
+        lags[transactions / 2],
+        lags[transactions * 99 / 100],
+        lags[transactions - 1]);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"MARIADB", "POSTGRESQL"})
+  void largeTransaction(Engine engine) {
+    TestDatabase source = source(engine);
+    TestDatabase target = copied(source);
+    source.sql(insert(engine, 0, ROWS_IN_LARGE_TRANSACTION - 1));
+
+    double seconds =
+        seconds(target, source.sql(SUMS), (same, done) -> follow(source, target, done));
+
+    System.out.printf(
+        Locale.ROOT,
+        "One transaction of %,d rows from %s, in 512 MB: %.1f s.%n",
+        ROWS_IN_LARGE_TRANSACTION,
+        engine,
+        seconds);
+  }
+
+  /** Flink CDC needs whole old rows, so both read a log that has them. */
+  private TestDatabase source(Engine engine) {
+    TestDatabase source = (engine == Engine.MARIADB ? mariaDb : postgres).newDatabase();
+    source.sql(
+        engine == Engine.MARIADB
+            ? TABLE.replace("TIMESTAMP", "datetime(6)")
+            : TABLE + "alter table sale replica identity full");
+    return source;
+  }
+
+  /** A target whose job has copied the source and passed its copy, and is down. */
+  private TestDatabase copied(TestDatabase source) {
+    TestDatabase target = postgres.newDatabase();
+    follow(
+        source,
+        target,
+        () -> target.count("_chunjun_ledger where body like '%\"until\":\"\"%'") == 1);
+    return target;
+  }
+
+  private static void follow(TestDatabase source, TestDatabase target, Callable<Boolean> done) {
+    try (Background job =
+        Background.with(SMALL_HEAP, "sync", source.url(), target.url(), "--follow")) {
+      job.until(done);
+    }
+  }
+
+  /** Fixes the position from which Flink CDC is to fill each of these targets. */
+  private static Function<TestDatabase, FlinkCdcPeer> peer(
+      Engine engine, TestDatabase source, List<TestDatabase> targets) {
+    Function<TestDatabase, FlinkCdcPeer.Copy> copy =
+        target -> new FlinkCdcPeer.Copy(source, "sale", DECLARED, target);
+    if (engine == Engine.MARIADB) {
+      String[] status = source.sql("show master status").split("\\|");
+      return target ->
+          FlinkCdcPeer.fromBinlog(
+              copy.apply(target), status[0], Long.parseLong(status[1]), ZoneId.of("UTC"));
+    }
+    source.sql("create publication peer for table sale");
+    targets.forEach(
+        target ->
+            source.sql(
+                "select pg_create_logical_replication_slot('" + target.name() + "', 'pgoutput')"));
+    return target -> FlinkCdcPeer.fromSlot(copy.apply(target), target.name(), "peer");
+  }
+
+  /** The row 0 is the last to be written. */
+  private double seconds(
+      TestDatabase target, String expected, BiConsumer<TestDatabase, Callable<Boolean>> job) {
+    target.sql("checkpoint");
+    try (Connection connection = connect(target)) {
+      long start = System.nanoTime();
+      job.accept(target, () -> number(connection, "select count(*) from sale where id = 0") == 1);
+      double seconds = (System.nanoTime() - start) / 1e9;
+      assertThat(target.sql(SUMS)).isEqualTo(expected);
+      return seconds;
+    } catch (SQLException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private static void watch(Connection target, long[] seen) {
+    AtomicInteger next = new AtomicInteger();
+    await()
+        .forever()
+        .pollInterval(Duration.ofMillis(10))
+        .until(
+            () -> {
+              long arrived = number(target, "select max(id) from sale") / CHANGES_IN_TRANSACTION;
+              while (next.get() < arrived) {
+                seen[next.getAndIncrement()] = System.nanoTime();
+              }
+              return arrived == seen.length;
+            });
+  }
+
+  private static long number(Connection connection, String query) throws SQLException {
+    try (Statement statement = connection.createStatement();
+        ResultSet result = statement.executeQuery(query)) {
+      result.next();
+      return result.getLong(1);
+    }
+  }
+
+  private static Connection connect(TestDatabase database) throws SQLException {
+    Properties login = new Properties();
+    login.putAll(Map.of("user", TestDatabase.USER, "password", TestDatabase.PASSWORD));
+    return database.connector().equals("mysql")
+        ? new org.mariadb.jdbc.Driver()
+            .connect(database.jdbcUrl().replace(":mysql:", ":mariadb:"), login)
+        : new org.postgresql.Driver().connect(database.jdbcUrl(), login);
+  }
+
+  private static String insert(Engine engine, long first, long last) {
+    String numbers =
+        engine == Engine.MARIADB
+            ? "(select seq n from seq_%d_to_%d) s"
+            : "generate_series(%d, %d) n";
+    return "insert into sale select " + VALUES + " from " + numbers.formatted(first, last) + ";";
+  }
+}
