@@ -3,6 +3,7 @@ package io.chunjun.examples.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.google.common.util.concurrent.RateLimiter;
 import io.chunjun.connector.kit.MariaDb;
 import io.chunjun.connector.kit.Postgres;
 import io.chunjun.connector.kit.TestDatabase;
