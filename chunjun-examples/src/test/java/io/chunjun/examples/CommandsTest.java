@@ -56,7 +56,8 @@ class CommandsTest {
   @Test
   void connectorsListsThemAndTheirOptions() {
     assertThat(Cli.run("connectors").succeeded().out().lines().map(line -> line.split(" ")[0]))
-        .containsExactly("binlog", "mysql", "pgwal", "postgresql", "rdbms", "sqlite", "stream");
+        .containsExactly(
+            "binlog", "mysql", "mysqlcdc", "pgwal", "postgresql", "rdbms", "sqlite", "stream");
     assertThat(Cli.run("connectors", "postgresqlreader").succeeded().out())
         .contains("postgresqlwriter", "allowRowSecurity", "connection.jdbcUrl", "required");
     Cli.run("connectors", "mysq").refused("\"mysql\"");
