@@ -39,6 +39,7 @@
     <archive.sources>${maven.multiModuleProjectDirectory}/chunjun-examples/src/archive</archive.sources>
     <!-- What bin/chunjun runs: lib/ and connectors/. -->
     <chunjun.dist>${maven.multiModuleProjectDirectory}/target/dist</chunjun.dist>
+    <examples.forks>2</examples.forks>
   </properties>
 
   <dependencyManagement>

@@ -190,6 +190,8 @@
         <!-- These tests drive the packaged product, so they run after it is complete. -->
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <!-- They mostly wait for other processes. -->
+          <forkCount>${examples.forks}</forkCount>
           <systemPropertyVariables>
             <chunjun.version>${project.version}</chunjun.version>
           </systemPropertyVariables>

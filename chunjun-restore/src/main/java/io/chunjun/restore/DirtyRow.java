@@ -57,6 +57,7 @@ public record DirtyRow(
         .with("columns", rejection.offending().stream().map(Rejection.Cell::column).toList())
         .with("cause", rejection.cause())
         .with("overtaken", overtaken)
+        .with("delete", rejection.retracts() ? true : null)
         .with("row", values());
   }
 

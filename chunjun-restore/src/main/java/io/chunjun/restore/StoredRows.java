@@ -13,7 +13,9 @@ import io.chunjun.core.row.Lane;
 import io.chunjun.core.row.RowBatch;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import org.apache.flink.types.RowKind;
 import org.jspecify.annotations.Nullable;
 
 /** Writes rows that the launcher holds, such as dirty rows, from its own process. */
@@ -36,6 +38,7 @@ public final class StoredRows {
       List<Column> columns,
       List<T> items,
       Function<T, List<@Nullable Object>> values,
+      Predicate<T> retracts,
       Function<List<T>, Journal> journals) {
     Lane lane = new Lane(into.table, 0);
     Journal.Totals totals = Journal.Totals.ZERO;
@@ -47,7 +50,7 @@ public final class StoredRows {
         for (T item : part) {
           List<@Nullable Object> row = values.apply(item);
           IntStream.range(0, batch.width()).forEach(i -> batch.column(i).add(row.get(i)));
-          batch.endRow();
+          batch.endRow(retracts.test(item) ? RowKind.DELETE : RowKind.INSERT);
         }
         rows.accept(new Event.Schema(0, into.table, columns));
         rows.accept(new Event.Rows(lane, 0, batch));

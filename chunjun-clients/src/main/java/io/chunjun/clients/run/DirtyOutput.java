@@ -164,6 +164,7 @@ final class DirtyOutput {
             COLUMNS,
             rows,
             this::values,
+            row -> false,
             part -> Journal.NONE);
       }
     }

@@ -119,6 +119,7 @@ public record OpenJob(Work work, Runnable closer) implements AutoCloseable {
                   work.tables().get(table).columns(),
                   requireNonNull(byTable.get(table)),
                   this::valuesOf,
+                  row -> row.rejection().retracts(),
                   rows -> book.replaying(table, rows)));
     }
     return totals;

@@ -17,9 +17,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * A row that a target cannot take, kept whole.
  *
+ * @param retracts whether the row was to be deleted
  * @param offending the cells at fault; empty if the target did not say which
  */
-public record Rejection(String table, List<Cell> offending, String cause, List<Cell> row) {
+public record Rejection(
+    String table, List<Cell> offending, String cause, List<Cell> row, boolean retracts) {
   private static final int LONGEST_VALUE = 80;
   private static final int LONGEST_ROW = 400;
 
@@ -42,13 +44,15 @@ public record Rejection(String table, List<Cell> offending, String cause, List<C
         json.text("target"),
         row.stream().filter(cell -> columns.contains(cell.column())).toList(),
         json.text("cause"),
-        row);
+        row,
+        json.flag("retracts"));
   }
 
   /** Its stored form, with every value exact. */
   public Json addTo(Json json) {
     return json.with("target", table)
         .with("columns", offending.stream().map(Cell::column).toList())
+        .with("retracts", retracts ? true : null)
         .with("cause", Secrets.mask(cause))
         .with(
             "row",

@@ -131,7 +131,8 @@ public final class RowFitter {
         table,
         cells.stream().filter(cell -> columns.contains(cell.column())).toList(),
         cause,
-        cells);
+        cells,
+        batch.retracts(row));
   }
 
   private ColumnVector coerce(RowBatch batch, Pair pair, Map<Integer, Rejection> rejected) {

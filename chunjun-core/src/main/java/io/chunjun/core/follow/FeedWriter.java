@@ -19,10 +19,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import org.apache.flink.types.RowKind;
 import org.jspecify.annotations.Nullable;
 
 /** Fits one table's values to its target, and writes them there. */
 final class FeedWriter {
+  private static final int FEWEST_FOR_BULK = 100;
+
   private final Feed feed;
   private final ChangeWriter writer;
   private final FitPolicy fit;
@@ -32,6 +35,7 @@ final class FeedWriter {
   private final boolean hasOwnColumns;
   private Phase phase = Phase.LIVE;
   private TableEvent.@Nullable Unclear doubt;
+  private boolean hasMetOldRows;
   private long skipped;
 
   FeedWriter(Feed feed, ChangeWriter writer, FitPolicy fit) {
@@ -112,6 +116,19 @@ final class FeedWriter {
     return rows.isEmpty() ? 0 : writer.write(exactly(key), targets(rows), mode, fitted(rows));
   }
 
+  /** A plain bulk insert is much quicker, and works as long as the target is as the source was. */
+  void upsertNew(Values rows) throws RowsRefusedException {
+    if (phase == Phase.LIVE && !hasMetOldRows && rows.rows().size() >= FEWEST_FOR_BULK) {
+      try {
+        writer.attempt(() -> write(WriteMode.INSERT, rows));
+        return;
+      } catch (RowsRefusedException refusal) {
+        hasMetOldRows = true;
+      }
+    }
+    write(WriteMode.UPSERT, rows);
+  }
+
   /** Returns how many of the keys have no row. */
   int update(Values keys, Values changed) throws RowsRefusedException {
     return writer.update(exactly(key), targets(changed), fitted(changed.and(keys))).cardinality();
@@ -155,7 +172,8 @@ final class FeedWriter {
             feed.target().name().toString(),
             cells.stream().filter(cell -> refusal.columns().contains(cell.column())).toList(),
             String.valueOf(refusal.getMessage()),
-            cells));
+            cells,
+            change.kind() == RowKind.DELETE));
   }
 
   private JobFailedException failure(Rejection rejection) {

@@ -21,6 +21,8 @@ final class NetChanges {
   private enum Write {
     DELETE,
     UPSERT,
+    /** An upsert of a row that the source has just inserted. */
+    LIKELY_NEW,
     INSERT,
     INSERT_IF_NEW,
     UPDATE_IF_THERE
@@ -99,6 +101,7 @@ final class NetChanges {
   int applyWrites() throws RowsRefusedException {
     int skipped = applyUpdates();
     table.write(WriteMode.UPSERT, gather(Write.UPSERT, table.written()));
+    table.upsertNew(gather(Write.LIKELY_NEW, table.written()));
     table.write(WriteMode.INSERT, gather(Write.INSERT, table.written()));
     return skipped + table.write(WriteMode.IGNORE, gather(Write.INSERT_IF_NEW, table.written()));
   }
@@ -106,12 +109,12 @@ final class NetChanges {
   private boolean insert(Object key, int row) {
     Write wanted =
         switch (table.policy().onConflict()) {
-          case UPDATE -> Write.UPSERT;
+          case UPDATE -> Write.LIKELY_NEW;
           case IGNORE -> Write.INSERT_IF_NEW;
           case FAIL -> Write.INSERT;
         };
     Net earlier = byKey.get(key);
-    if (earlier != null && earlier.write != Write.DELETE && wanted != Write.UPSERT) {
+    if (earlier != null && earlier.write != Write.DELETE && wanted != Write.LIKELY_NEW) {
       return false;
     }
     byKey.put(key, new Net(earlier == null ? wanted : Write.UPSERT, row, null));
@@ -128,7 +131,10 @@ final class NetChanges {
           || (earlier.write == Write.INSERT_IF_NEW && isPartial)) {
         return false;
       } else if (earlier.write != Write.UPDATE_IF_THERE) {
-        write = earlier.write == Write.INSERT ? Write.INSERT : Write.UPSERT;
+        write =
+            earlier.write == Write.INSERT || earlier.write == Write.LIKELY_NEW
+                ? earlier.write
+                : Write.UPSERT;
       }
     }
     byKey.put(key, new Net(write, change.after(), isPartial ? merged(earlier, change) : null));

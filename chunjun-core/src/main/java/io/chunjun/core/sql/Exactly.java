@@ -103,7 +103,7 @@ public final class Exactly extends ScalarFunction {
       List<Rejection.Cell> cell = Rejection.cells(List.of(target), given, 0);
       String cause = "it does not fit " + target.raw().declaration() + ": " + e.getMessage();
       throw new JobFailedException(
-          new Rejection(table, cell, cause, cell)
+          new Rejection(table, cell, cause, cell, false)
               .describe(
                   "Table "
                       + table

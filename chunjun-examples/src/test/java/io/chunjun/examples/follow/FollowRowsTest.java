@@ -193,6 +193,17 @@ class FollowRowsTest {
     }
   }
 
+  @ParameterizedTest
+  @EnumSource
+  void oneOldRowAmongManyInsertsIsUpdated(Engine to) {
+    try (Mirror mirror = new Mirror(Engine.MARIADB, to, TABLE)) {
+      mirror.start().live().change(Numbers.insert(1, 300));
+      mirror.target.sql("insert into t values (450, 'theirs')");
+
+      Numbers.assertEachOnce(mirror.change(Numbers.insert(301, 600)).target, 600);
+    }
+  }
+
   @Test
   void aRowThatDoesNotFitStopsTheJobBeforeItsTransaction() {
     try (Mirror mirror =

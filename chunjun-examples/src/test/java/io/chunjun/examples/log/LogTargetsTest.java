@@ -41,6 +41,31 @@ class LogTargetsTest {
     }
   }
 
+  @Test
+  void aRejectedDeleteIsReplayedAsADelete() {
+    String row = "insert into t values (1, 'a');";
+    TestDatabase source = Log.BINLOG.with(TABLE + row);
+    TestDatabase target =
+        Engine.POSTGRESQL.with(
+            TABLE + row + "create table c (t int references t); insert into c values (1)");
+    Path job =
+        Log.BINLOG
+            .job(source, "t")
+            .reading("split", true)
+            .to(target, "t")
+            .setting("errorLimit", JobBuilder.object("record", 1))
+            .file();
+    try (Running running = Running.started(job)) {
+      source.sql("delete from t; insert into t values (2, 'b')");
+      running.untilRows(target, ALL, "1|a\n2|b");
+    }
+    target.sql("drop table c");
+
+    Cli.run("dirty", "replay", job, "--all").succeeded();
+
+    assertThat(target.sql(ALL)).isEqualTo("2|b");
+  }
+
   @ParameterizedTest
   @EnumSource
   void shardsMergeAndANewOneJoins(Log log) {
