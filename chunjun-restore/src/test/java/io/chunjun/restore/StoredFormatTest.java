@@ -4,16 +4,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.chunjun.core.catalog.ForeignKey;
 import io.chunjun.core.connector.Journal;
 import io.chunjun.core.connector.Ledger;
 import io.chunjun.core.connector.SplitPlan;
 import io.chunjun.core.error.RefusedException;
 import io.chunjun.core.fit.Rejection;
+import io.chunjun.core.follow.Overlap;
+import io.chunjun.core.log.TableEvent;
 import io.chunjun.core.row.Lane;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -58,6 +62,32 @@ class StoredFormatTest {
             "610640436f9cc15b2862",
             "position/65660eec8677b1d18d64/2204a4618ea938967bc4/e3b0c44298fc1c149afb");
     assertHoldsBothJobs(new RunBook(job, Optional.of(table), folder));
+  }
+
+  /** A job followed two tables, and stopped at a new column. The sample has its keys and texts. */
+  @Test
+  void aFollowingJobOpens() throws IOException {
+    List<String> texts =
+        Files.readAllLines(SAMPLES.resolve("follow.tsv")).stream()
+            .map(line -> line.substring(line.indexOf('\t') + 1))
+            .toList();
+
+    assertThat(FollowRecord.parse(texts.get(0)).log()).isEqualTo("chunjun_969542b79f670da938cb");
+    assertThat(LogRecord.parse(texts.get(1)).events())
+        .singleElement()
+        .matches(
+            event ->
+                event instanceof TableEvent.Altered altered
+                    && altered.fills().equals(Map.of(4, 7L)));
+    FollowedTable table = FollowedTable.parse(texts.get(2));
+    assertThat(table.columns()).isEqualTo(Map.of(1, "id", 2, "v", 3, "up"));
+    assertThat(table.standing())
+        .isEqualTo(new Standing.Following(Overlap.NONE, Standing.Rows.ALL_AND_ANY));
+    assertThat(table.layout().column(2).orElseThrow().type().labels()).contains("中");
+    assertThat(table.layout().table().foreignKeys())
+        .extracting(ForeignKey::onDelete)
+        .containsExactly("CASCADE");
+    assertThat(FollowedTable.parse(table.text())).isEqualTo(table);
   }
 
   @Test

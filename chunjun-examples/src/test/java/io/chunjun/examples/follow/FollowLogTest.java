@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.chunjun.connector.kit.MariaDb;
+import io.chunjun.connector.kit.Postgres;
 import io.chunjun.connector.kit.TestDatabase;
 import io.chunjun.examples.Cli;
 import io.chunjun.examples.Engine;
@@ -160,6 +161,25 @@ class FollowLogTest {
       mirror.start().result().failed("new snapshot");
 
       mirror.start("--reload", "*").live().agree(ROWS);
+    }
+  }
+
+  @Test
+  void wrongSettingsAndGrantsComeWithTheirStatements() {
+    try (Postgres server =
+        new Postgres("-c", "wal_level=replica", "-c", "max_replication_slots=0")) {
+      TestDatabase source = server.newDatabase();
+      source.sql(TABLE + "create role plain login password '" + TestDatabase.PASSWORD + "'");
+      TestDatabase target = Engine.MARIADB.empty();
+
+      Cli.run(
+              "sync",
+              source.url().replace(TestDatabase.USER + ":", "plain:"),
+              target.url(),
+              "--follow")
+          .refused(
+              "ALTER SYSTEM SET wal_level", "max_replication_slots", "ALTER ROLE", "GRANT CREATE");
+      assertThat(target.sql("show tables")).isEmpty();
     }
   }
 

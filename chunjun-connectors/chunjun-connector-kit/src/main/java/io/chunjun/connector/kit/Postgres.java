@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 public final class Postgres extends Server {
   private static @Nullable Postgres shared;
 
-  /** Starts a server of its own. */
-  public Postgres() {
+  /** Starts a server of its own, with more command-line options. */
+  public Postgres(String... options) {
     String data = folder().resolve("data").toString();
     Path password = folder().resolve("password");
     try {
@@ -41,7 +41,7 @@ public final class Postgres extends Server {
                 "--no-sync"),
             "")
         .orThrow();
-    start(
+    ProcessBuilder server =
         unprivileged(
             "postgres",
             "-D",
@@ -58,7 +58,9 @@ public final class Postgres extends Server {
             "-c",
             "max_replication_slots=200",
             "-c",
-            "max_wal_senders=40"));
+            "max_wal_senders=40");
+    server.command().addAll(List.of(options));
+    start(server);
   }
 
   /** The server that tests in this JVM share. */
