@@ -31,6 +31,7 @@ import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -97,6 +98,7 @@ class ClusterTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"json", "sql"})
+  @Tag("slow")
   void aTaskManagerKilledInMidCopyLeavesEachRowOnce(String kind) throws IOException {
     TestDatabase target = Engine.MARIADB.with(KEYLESS);
 
@@ -135,6 +137,7 @@ class ClusterTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"json", "sql"})
+  @Tag("slow")
   void aDetachedJobNeedsNoMachineOutsideTheCluster(String kind) throws IOException {
     TestDatabase target = Engine.MARIADB.with(KEYLESS);
     Path job = slowJob(kind, target);
@@ -159,6 +162,7 @@ class ClusterTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"json", "sql"})
+  @Tag("slow")
   void aJobThatFlinksOwnToolsStopIsNotFinished(String kind) throws IOException {
     TestDatabase target = Engine.MARIADB.with(KEYLESS);
     Path job = slowJob(kind, target);
@@ -221,6 +225,7 @@ class ClusterTest {
   }
 
   @Test
+  @Tag("slow")
   void aDetachedSyncFollowsItsLogThroughTheLossOfATaskManager() throws IOException {
     TestDatabase source = Numbers.source(Engine.POSTGRESQL, "primary key", 100);
     TestDatabase target = Engine.MARIADB.empty();
@@ -253,6 +258,7 @@ class ClusterTest {
   }
 
   @Test
+  @Tag("slow")
   void c4TwentySubmissionsLeaveNothingBehind() throws IOException {
     TestDatabase source = Numbers.source(Engine.MARIADB, "primary key", 40);
     TestDatabase target = Engine.POSTGRESQL.with(KEYLESS);
