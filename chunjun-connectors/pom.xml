@@ -18,6 +18,7 @@
     <module>chunjun-connector-kit</module>
     <module>chunjun-connector-jdbc</module>
     <module>chunjun-connector-mysql</module>
+    <module>chunjun-connector-pgguard</module>
     <module>chunjun-connector-postgresql</module>
     <module>chunjun-connector-sqlite</module>
     <module>chunjun-connector-rdbms</module>

@@ -122,6 +122,11 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>io.chunjun</groupId>
+      <artifactId>chunjun-connector-pgguard</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
     </dependency>

@@ -73,7 +73,9 @@ class ArchitectureTest {
         .ignoreDependency(
             DescribedPredicate.alwaysTrue(),
             JavaClass.Predicates.resideInAnyPackage(
-                "io.chunjun.connector.jdbc..", "io.chunjun.connector.queue.."))
+                "io.chunjun.connector.jdbc..",
+                "io.chunjun.connector.queue..",
+                "io.chunjun.connector.pgguard"))
         .check(CLASSES);
   }
 

@@ -296,4 +296,37 @@ class PostgresCdcTest {
             source.count("pg_replication_slots where slot_name = '" + CdcJobs.slot(source) + "'"))
         .isOne();
   }
+
+  @Test
+  @Tag("slow")
+  void aTableThatLosesItsIdentityStaysWritableWhileTheJobIsDown() {
+    TestDatabase source = Engine.POSTGRESQL.with(TABLE + FULL + "insert into t values (1, 'a')");
+    TestDatabase target = Engine.POSTGRESQL.with(TABLE);
+    Path job = CdcJobs.copy(COLUMNS, source, target);
+    try (Background run = CdcJobs.start(job)) {
+      CdcJobs.converges(run, source, target, ALL);
+    }
+    source.sql("alter table t replica identity nothing; update t set v = 'b';" + FULL);
+    try (Background run = CdcJobs.start(job)) {
+      run.result().failed("public.t", "--fresh");
+    }
+    Cli.run("reset", job).succeeded();
+    assertThat(source.count("pg_event_trigger")).isZero();
+  }
+
+  @Test
+  void aUserWhoCannotProtectTheWritesMustWaiveThat() {
+    TestDatabase source = Engine.POSTGRESQL.with(TABLE + FULL);
+    String user = "owner_" + source.name();
+    source.sql(
+        "create role %1$s login replication password '%2$s'; alter table t owner to %1$s"
+            .formatted(user, TestDatabase.PASSWORD));
+    TestDatabase target = Engine.POSTGRESQL.with(TABLE);
+    Cli.run("check", CdcJobs.copy(COLUMNS, source, target, "username", user))
+        .refused("CREATE EVENT TRIGGER", "'protect-writes' = 'false'");
+    Cli.run(
+            "check",
+            CdcJobs.copy(COLUMNS, source, target, "username", user, "protect-writes", false))
+        .succeeded();
+  }
 }

@@ -14,6 +14,7 @@ import org.apache.flink.cdc.connectors.postgres.source.PostgresSourceBuilder;
 import org.apache.flink.cdc.connectors.postgres.source.config.PostgresSourceOptions;
 import org.apache.flink.cdc.connectors.postgres.table.PostgreSQLTableFactory;
 import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.table.connector.source.DynamicTableSource;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.factories.DynamicTableSourceFactory;
@@ -22,6 +23,8 @@ import org.apache.flink.table.factories.DynamicTableSourceFactory;
 public final class PostgresCdcTables implements DynamicTableSourceFactory {
   private static final Pattern PLAIN_NAME = Pattern.compile("[a-z0-9_]{1,63}");
   private static final String PLUGIN = "pgoutput";
+  private static final ConfigOption<Boolean> PROTECT_WRITES =
+      ConfigOptions.key("protect-writes").booleanType().defaultValue(true);
 
   @Override
   public String factoryIdentifier() {
@@ -35,7 +38,8 @@ public final class PostgresCdcTables implements DynamicTableSourceFactory {
 
   @Override
   public Set<ConfigOption<?>> optionalOptions() {
-    return Sets.union(new PostgreSQLTableFactory().optionalOptions(), Set.of(WithClause.ROUND));
+    return Sets.union(
+        new PostgreSQLTableFactory().optionalOptions(), Set.of(WithClause.ROUND, PROTECT_WRITES));
   }
 
   @Override
@@ -95,7 +99,8 @@ public final class PostgresCdcTables implements DynamicTableSourceFactory {
         "(" + schemas + ")\\.(" + with.get(PostgresSourceOptions.TABLE_NAME) + ")",
         slot,
         publication,
-        with.skipsTruncates());
+        with.skipsTruncates(),
+        with.get(PROTECT_WRITES));
   }
 
   private static PostgresSourceBuilder<RowData> builder(WithClause with, PostgresOrigin origin) {

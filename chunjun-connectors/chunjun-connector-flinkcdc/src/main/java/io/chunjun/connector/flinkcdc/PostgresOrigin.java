@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import io.chunjun.connector.pgguard.Guard;
 import io.chunjun.core.error.JobFailedException;
 import io.chunjun.core.error.RefusedException;
 import java.net.URLEncoder;
@@ -36,7 +37,8 @@ record PostgresOrigin(
     String tables,
     String slot,
     String publication,
-    boolean skipsTruncates)
+    boolean skipsTruncates,
+    boolean protectsWrites)
     implements Origin {
   private static final String TABLES =
       """
@@ -109,7 +111,12 @@ record PostgresOrigin(
                 + " REPLICATION");
       }
       List<CapturedTable> captured = captured(connection);
-      if (slotOn(connection).hasPublication() && !slotOn(connection).ownsPublication()) {
+      PostgresSlot held = slotOn(connection);
+      if (!held.hasPublication()) {
+        if (protectsWrites && held.guard().standing() == Guard.Standing.LACKING) {
+          throw new RefusedException(Guard.lack("'protect-writes' = 'false'"));
+        }
+      } else if (!held.ownsPublication()) {
         checkPublished(connection, captured);
       }
       return captured;

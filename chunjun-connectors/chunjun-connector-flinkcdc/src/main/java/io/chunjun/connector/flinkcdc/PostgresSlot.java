@@ -3,11 +3,15 @@ package io.chunjun.connector.flinkcdc;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import io.chunjun.connector.pgguard.Guard;
+import io.chunjun.connector.pgguard.Published;
 import io.chunjun.core.error.RefusedException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.UUID;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * A job's slot and publication. The publication's comment says whether a job for the same {@code
@@ -15,6 +19,7 @@ import java.util.UUID;
  */
 record PostgresSlot(Connection connection, String name, String publication, String chosen) {
   static final String MARK_PREFIX = "chunjun";
+  private static final Logger LOG = LoggerFactory.getLogger(PostgresSlot.class);
 
   private static final Duration READER_ENDS_WITHIN = Duration.ofSeconds(5);
   private static final String THIS_SLOT =
@@ -45,6 +50,7 @@ record PostgresSlot(Connection connection, String name, String publication, Stri
 
   /** Both names are plain words. {@code tables} are quoted. */
   void publish(String tables) throws SQLException {
+    guard().install();
     Queries.execute(
         connection,
         String.format(
@@ -80,12 +86,18 @@ record PostgresSlot(Connection connection, String name, String publication, Stri
     boolean owns = ownsPublication();
     if (owns) {
       Queries.execute(connection, "DROP PUBLICATION \"" + publication + '"');
+      guard().dropIfIdle();
     }
     return hadSlot || owns;
   }
 
+  Guard guard() {
+    return new Guard(connection, LOG::warn);
+  }
+
   private String signature() {
-    return "Made by a ChunJun job, for the slot "
+    return Published.MADE_BY
+        + "of the slot "
         + name
         + " and the tables "
         + UUID.nameUUIDFromBytes(chosen.getBytes(UTF_8))

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
 import io.chunjun.connector.jdbc.dialect.SqlErrors;
+import io.chunjun.connector.pgguard.Guard;
 import io.chunjun.connector.postgresql.PostgresSession;
 import io.chunjun.core.catalog.TableName;
 import io.chunjun.core.connector.JobContext;
@@ -144,7 +145,7 @@ final class Capture {
     }
     boolean ours = publication.isOurs();
     if (ours) {
-      new Guard(session, context).install();
+      new Guard(session.connection(), context::note).install();
     }
     Set<Long> members = publication.members().keySet();
     for (TableName name : Maps.filterValues(oids, oid -> ours && !members.contains(oid)).keySet()) {

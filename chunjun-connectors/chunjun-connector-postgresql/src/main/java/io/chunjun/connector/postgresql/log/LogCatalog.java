@@ -2,6 +2,7 @@ package io.chunjun.connector.postgresql.log;
 
 import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableMap;
+import io.chunjun.connector.pgguard.Published;
 import io.chunjun.connector.postgresql.PostgresSession;
 import io.chunjun.core.catalog.TableName;
 import java.sql.SQLException;
@@ -15,17 +16,11 @@ import java.util.stream.Collectors;
 /** The cheap questions to the catalog. None of them takes a lock on a user's table. */
 final class LogCatalog {
   /** Adds the partitions to a tree. pg_partition_tree would lock them. */
-  static final String DESCENT =
-      """
-      UNION ALL SELECT root, inhrelid FROM tree JOIN pg_inherits ON inhparent = tree.oid
-        WHERE (SELECT relispartition FROM pg_class WHERE oid = inhrelid)
-      """;
-
   /** The tables whose ids are the first parameter, with their partitions. */
   static final String TREE =
       "WITH RECURSIVE tree (root, oid) AS (SELECT oid, oid FROM pg_catalog.unnest(?::text::oid[])"
           + " oid\n"
-          + DESCENT
+          + Published.DESCENT
           + ")\n";
 
   /** SQL for the table c's entry in the publication p, with that one's settings. */

@@ -2,6 +2,7 @@ package io.chunjun.connector.postgresql.log;
 
 import com.google.common.base.Strings;
 import io.chunjun.connector.jdbc.dialect.Session;
+import io.chunjun.connector.pgguard.Published;
 import io.chunjun.connector.postgresql.PostgresSession;
 import io.chunjun.core.catalog.TableName;
 import io.chunjun.core.error.RefusedException;
@@ -15,14 +16,6 @@ import java.util.stream.Collectors;
 
 /** Says why tables cannot be followed, each with the statement that fixes it. */
 final class Obstacles {
-  /** Whether the server can log updates of the table c. A deferrable key does not do. */
-  static final String HAS_IDENTITY =
-      """
-      (c.relreplident = 'f' OR EXISTS (SELECT FROM pg_index WHERE indrelid = c.oid
-        AND indisvalid AND indimmediate
-        AND CASE c.relreplident WHEN 'd' THEN indisprimary WHEN 'i' THEN indisreplident END))
-      """;
-
   private static final String OF_PARTS =
       """
       SELECT root, CASE
@@ -67,7 +60,7 @@ final class Obstacles {
             AND indisvalid)) known (it, keyed)
       ORDER BY c.oid <> root, c.oid
       """
-          .replace("{identity}", HAS_IDENTITY);
+          .replace("{identity}", Published.HAS_IDENTITY);
 
   private static final String OF_RIGHTS =
       """

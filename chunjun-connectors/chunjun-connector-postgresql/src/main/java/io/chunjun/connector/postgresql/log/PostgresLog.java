@@ -5,6 +5,7 @@ import io.chunjun.connector.jdbc.dialect.Purpose;
 import io.chunjun.connector.jdbc.dialect.SqlErrors;
 import io.chunjun.connector.jdbc.read.LogSource;
 import io.chunjun.connector.jdbc.read.SnapshotSource;
+import io.chunjun.connector.pgguard.Guard;
 import io.chunjun.connector.postgresql.PostgresSession;
 import io.chunjun.core.catalog.Table;
 import io.chunjun.core.catalog.TableName;
@@ -52,6 +53,11 @@ public final class PostgresLog implements ChangeLog {
   }
 
   @Override
+  public Optional<String> database() {
+    return Optional.of(run("read the catalog", session -> session.connection().getCatalog()));
+  }
+
+  @Override
   public Optional<String> hold() {
     return Optional.of("the slot " + access.slot());
   }
@@ -70,11 +76,12 @@ public final class PostgresLog implements ChangeLog {
     run(
         "check the settings",
         session -> {
-          Guard guard = new Guard(session, source.context());
+          Guard guard = new Guard(session.connection(), source.context()::note);
+          Guard.Standing standing = guard.standing();
           Preflight.check(
-              session, access, source.options().get(LogOptions.ALLOW_CREATE_SLOT), guard);
-          if (new Publication(session, access).isOurs()) {
-            guard.check();
+              session, access, source.options().get(LogOptions.ALLOW_CREATE_SLOT), standing);
+          if (standing != Guard.Standing.PROTECTED && new Publication(session, access).isOurs()) {
+            guard.warn();
           }
           return true;
         });
@@ -200,7 +207,9 @@ public final class PostgresLog implements ChangeLog {
           if (dropsPublication) {
             publication.drop();
           }
-          return new Guard(session, source.context()).dropIfIdle() || dropsSlot || dropsPublication;
+          return new Guard(session.connection(), source.context()::note).dropIfIdle()
+              || dropsSlot
+              || dropsPublication;
         });
   }
 

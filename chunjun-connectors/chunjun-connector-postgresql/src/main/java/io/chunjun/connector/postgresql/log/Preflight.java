@@ -1,5 +1,6 @@
 package io.chunjun.connector.postgresql.log;
 
+import io.chunjun.connector.pgguard.Guard;
 import io.chunjun.connector.postgresql.PostgresSession;
 import io.chunjun.core.error.RefusedException;
 import java.sql.SQLException;
@@ -54,7 +55,8 @@ final class Preflight {
 
   private Preflight() {}
 
-  static void check(PostgresSession session, LogAccess access, boolean createsSlot, Guard guard)
+  static void check(
+      PostgresSession session, LogAccess access, boolean createsSlot, Guard.Standing guard)
       throws SQLException {
     int version = session.connection().getMetaData().getDatabaseMajorVersion();
     List<String> problems = new ArrayList<>();
@@ -68,8 +70,10 @@ final class Preflight {
     } else {
       problems.addAll(session.texts(PROBLEMS, access.slot(), access.publication(), createsSlot));
       // To refuse a job that has begun would leave its tables published and unwatched.
-      if (access.protectsWrites() && !new Publication(session, access).exists()) {
-        guard.lack().ifPresent(problems::add);
+      if (guard == Guard.Standing.LACKING
+          && access.protectsWrites()
+          && !new Publication(session, access).exists()) {
+        problems.add(Guard.lack("the source option protectWrites=false"));
       }
     }
     if (!problems.isEmpty()) {

@@ -2,6 +2,7 @@ package io.chunjun.connector.postgresql.log;
 
 import com.google.common.collect.ImmutableMap;
 import io.chunjun.connector.jdbc.dialect.SqlErrors;
+import io.chunjun.connector.pgguard.Published;
 import io.chunjun.connector.postgresql.PostgresSession;
 import io.chunjun.core.catalog.TableName;
 import java.sql.SQLException;
@@ -25,17 +26,6 @@ final class Publication {
   private static final Logger LOG = LoggerFactory.getLogger(Publication.class);
   private static final int FIRST_WITH_SCHEMAS = 15;
   private static final int FIRST_WITH_GENERATED = 18;
-  private static final String MADE_BY = "Made by the ChunJun job ";
-
-  /** SQL for whether a publication is some job's own. */
-  static final String OF_ANY_JOB =
-      "pg_catalog.starts_with(pg_catalog.obj_description(pg_publication.oid, 'pg_publication'), '"
-          + MADE_BY
-          + "')";
-
-  /** SQL for whether the publication p leaves a column out. */
-  static final String UNLOGGED =
-      "attgenerated::text NOT IN ('', coalesce(pg_catalog.to_jsonb(p) ->> 'pubgencols', ''))";
 
   /** The table is gone, or another session has taken it out. */
   private static final Set<String> ALREADY_OUT = Set.of("42P01", "42704");
@@ -44,19 +34,6 @@ final class Publication {
 
   /** Longer than deadlock_timeout, after which autovacuum gives way. Writes do not queue behind. */
   private static final String BEGIN = "BEGIN; SET LOCAL lock_timeout = '2s'";
-
-  /**
-   * Whether the server allows updates of all parts of a table in the publication p. From version
-   * 18, whole rows must have no generated column that is left out.
-   */
-  private static final String ALL_FIT =
-      """
-      bool_and(c.relkind <> 'r' OR {identity} AND NOT (c.relreplident = 'f' AND EXISTS (
-        SELECT FROM pg_attribute WHERE attrelid = c.oid AND NOT attisdropped AND attgenerated <> ''
-        AND pg_catalog.to_jsonb(p) ->> 'pubgencols' IS NOT NULL AND {unlogged})))
-      """
-          .replace("{identity}", Obstacles.HAS_IDENTITY)
-          .replace("{unlogged}", UNLOGGED);
 
   private final PostgresSession session;
   private final LogAccess access;
@@ -79,23 +56,6 @@ final class Publication {
                 + " pnpubid = p.oid),"
             : "")
         + " CASE WHEN p.puballtables THEN p.oid END)";
-  }
-
-  /** A query for each table of some publications, and whether the server allows its updates. */
-  static String members(String publications) {
-    return "WITH RECURSIVE ours AS (SELECT * FROM pg_publication WHERE "
-        + publications
-        + """
-        ), tree (root, oid) AS (
-          SELECT DISTINCT prrelid, prrelid FROM pg_publication_rel JOIN ours ON ours.oid = prpubid
-        """
-        + LogCatalog.DESCENT
-        + ") SELECT root, pubname, "
-        + ALL_FIT
-        + """
-         AS fit FROM tree JOIN pg_class c USING (oid) JOIN pg_publication_rel ON prrelid = root
-        JOIN ours p ON p.oid = prpubid GROUP BY root, pubname
-        """;
   }
 
   boolean exists() throws SQLException {
@@ -138,7 +98,7 @@ final class Publication {
   Map<Long, Boolean> members() throws SQLException {
     return ImmutableMap.copyOf(
         session.query(
-            members("pubname = ?"),
+            Published.members("pubname = ?"),
             row -> Map.entry(row.getLong("root"), row.getBoolean("fit")),
             access.publication()));
   }
@@ -235,7 +195,7 @@ final class Publication {
   }
 
   private String signature() {
-    return MADE_BY + access.job() + ".";
+    return Published.MADE_BY + access.job() + ".";
   }
 
   private String slotClaim() {

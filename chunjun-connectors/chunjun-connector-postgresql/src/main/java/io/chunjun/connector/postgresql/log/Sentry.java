@@ -1,6 +1,7 @@
 package io.chunjun.connector.postgresql.log;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import io.chunjun.connector.pgguard.Guard;
 import io.chunjun.connector.postgresql.PostgresSession;
 import java.sql.SQLException;
 import java.time.Duration;

@@ -1,5 +1,6 @@
 package io.chunjun.connector.postgresql.log;
 
+import io.chunjun.connector.pgguard.Published;
 import io.chunjun.connector.postgresql.PostgresSession;
 import io.chunjun.core.catalog.Column;
 import io.chunjun.core.catalog.Index;
@@ -71,7 +72,7 @@ final class Sightings {
           FROM pg_class c LEFT JOIN pg_publication p ON pubname = ? WHERE c.oid = ?::oid
           """
               .replace("{entry}", LogCatalog.LISTING)
-              .replace("{unlogged}", Publication.UNLOGGED);
+              .replace("{unlogged}", Published.UNLOGGED);
 
   private final PostgresSession session;
   private final LogAccess access;

@@ -105,15 +105,14 @@ class LogGuardTest extends LogFixture {
   }
 
   @Test
-  void aStatementSucceedsEvenIfItsTableCannotBeTakenOut() throws SQLException {
+  void thePublicationGoesIfATableCannotBeTakenOutOfIt() throws SQLException {
     follow(PARTED.replace("#", "t"));
     Connection holder = connect();
     execute(holder, "begin; lock table only t in share update exclusive mode");
-    db.sql("alter table t_1 replica identity nothing");
-    assertThat(published()).isEqualTo("t");
-
-    execute(holder, "commit; drop publication " + job);
-    db.sql("alter table t drop constraint t_pkey; update t set n = 2");
+    db.sql("alter table t_1 replica identity nothing; update t set n = 2");
+    assertThat(db.count("pg_publication")).isZero();
+    execute(holder, "commit");
+    assertThatThrownBy(this::drain).hasMessageContainingAll("gap", "publication");
   }
 
   @Test
