@@ -39,7 +39,7 @@ public record NameMapping(
   /**
    * One mapping.
    *
-   * @param source must match all of {@code schema.table}
+   * @param source must match all of {@code schema.table} or {@code database.schema.table}
    * @param target its schema and name can use the source's, as {@code ${schemaName}} and {@code
    *     ${tableName}}
    */
@@ -48,17 +48,18 @@ public record NameMapping(
   /**
    * The source's name must have its schema. A result without one is in the target's default one.
    */
-  public TableName table(TableName source) {
-    TableName target = rule(source).map(Rule::target).orElse(TableName.of("${tableName}"));
+  public TableName table(TableName source, Optional<String> database) {
+    TableName target =
+        rule(source, database).map(Rule::target).orElse(TableName.of("${tableName}"));
     String schema = target.schema();
     return new TableName(
-        schema == null ? null : filled(schema, source),
-        casing.apply(filled(target.name(), source)));
+        schema == null ? null : filled(schema, source, database),
+        casing.apply(filled(target.name(), source, database)));
   }
 
   /** Whether a rule names this table, so that it may share its target on purpose. */
-  public boolean maps(TableName source) {
-    return rule(source).isPresent();
+  public boolean maps(TableName source, Optional<String> database) {
+    return rule(source, database).isPresent();
   }
 
   public String column(TableName source, String column) {
@@ -66,20 +67,25 @@ public record NameMapping(
         columns.getOrDefault(source.toString(), Map.of()).getOrDefault(column, column));
   }
 
-  private Optional<Rule> rule(TableName source) {
+  private Optional<Rule> rule(TableName source, Optional<String> database) {
+    List<String> names =
+        List.of(source.toString(), database.map(name -> name + ".").orElse("") + source);
     return tables.stream()
-        .filter(rule -> rule.source.matcher(source.toString()).matches())
+        .filter(rule -> names.stream().anyMatch(rule.source.asMatchPredicate()))
         .findFirst();
   }
 
-  private static String filled(String template, TableName source) {
+  private static String filled(String template, TableName source, Optional<String> database) {
+    String schema = String.valueOf(source.schema());
     return VARIABLE
         .matcher(template)
         .replaceAll(
             variable ->
                 Matcher.quoteReplacement(
-                    variable.group(1).equals("tableName")
-                        ? source.name()
-                        : String.valueOf(source.schema())));
+                    switch (variable.group(1)) {
+                      case "tableName" -> source.name();
+                      case "schemaName" -> schema;
+                      default -> database.orElse(schema);
+                    }));
   }
 }

@@ -33,7 +33,7 @@ public record FollowedTable(
   /**
    * What the target is yet to get.
    *
-   * @param subject an index's or a table's name, a column's id, or nothing
+   * @param subject a name in the target, a column's id, or nothing
    */
   public record Debt(Owed owed, String subject) {
     public static final Debt TABLE = new Debt(Owed.TABLE, "");
@@ -53,6 +53,10 @@ public record FollowedTable(
     /** A type that the column can take only while the table is empty. */
     TYPE,
     KEY,
+    /**
+     * A copy, should the source add this column again: it was dropped, but other shards write it.
+     */
+    LEFT_OVER,
     /** The removal of a table that has served for a copy. */
     STAGE
   }

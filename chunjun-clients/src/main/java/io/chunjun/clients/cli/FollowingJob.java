@@ -16,6 +16,7 @@ import io.chunjun.core.error.RefusedException;
 import io.chunjun.core.fit.FitPolicy;
 import io.chunjun.core.follow.WritePolicy;
 import io.chunjun.core.log.LogRequest;
+import io.chunjun.core.log.LogStart;
 import io.chunjun.ddl.SchemaPolicy;
 import java.util.List;
 import java.util.Map;
@@ -48,6 +49,7 @@ record FollowingJob(Job job, Job.Following following, Run run) {
         log.start(),
         log.kinds(),
         appliesDdl || log.createsTables(),
+        log.start() instanceof LogStart.Snapshot,
         new TypeChoices(Map.of(), following.types()),
         following.names(),
         FitPolicy.from(target.options(), job.zone()),

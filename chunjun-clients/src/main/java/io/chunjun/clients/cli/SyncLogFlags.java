@@ -84,6 +84,7 @@ final class SyncLogFlags {
         start(),
         WritePolicy.ALL_KINDS,
         true,
+        true,
         sync.types(),
         new NameMapping(rules, Map.of(), NameMapping.Casing.UNCHANGE),
         sync.fit(),

@@ -219,7 +219,10 @@ record Adoption(Site site) {
   private void checkSharers(List<TableName> sources, String target) {
     NameMapping names = site.request().names();
     if (sources.size() > 1
-        && sources.stream().filter(source -> !names.maps(site.qualified(source))).count() > 1) {
+        && sources.stream()
+                .filter(source -> !names.maps(site.qualified(source), site.log().database()))
+                .count()
+            > 1) {
       throw new RefusedException(
           "The tables "
               + Figures.firstOf(sources, ", ")

@@ -12,6 +12,8 @@ import io.chunjun.core.follow.ChangeWriter;
 import io.chunjun.core.log.Layout;
 import io.chunjun.core.row.RowBatch;
 import io.chunjun.core.row.ValueText;
+import io.chunjun.core.type.Kind;
+import io.chunjun.core.type.ValueType;
 import io.chunjun.ddl.SchemaDiff;
 import io.chunjun.restore.FollowedTable.Debt;
 import io.chunjun.restore.FollowedTable.Owed;
@@ -19,6 +21,9 @@ import io.chunjun.restore.Standing;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Gives a target a new column, and its old rows the value that the source gave them. */
 record ColumnAddition(Site site, EvolvingTable target, Layout next, Map<Integer, Object> fills) {
@@ -47,11 +52,18 @@ record ColumnAddition(Site site, EvolvingTable target, Layout next, Map<Integer,
     Object fill = fills.get(column);
     boolean fillsItself =
         fill == null ? source.details().defaultValue() == null : isDefault(fill, source);
-    if (hasOtherDefaultInShards(name, source)) {
+    Optional<Column> there =
+        target.live().columns().stream().filter(each -> each.name().equals(name)).findFirst();
+    Debt leftOver = new Debt(Owed.LEFT_OVER, name);
+    if (hasOtherDefaultInShards(name, source)
+        || (there.isPresent() && isWrittenByOthers() && !hasGiven(there.get(), source, fill))) {
       target.stale(
           "its new column " + source.name() + " has another default than that of its shards");
+    } else if (there.isPresent() && target.table().debts().contains(leftOver)) {
+      target.stale(
+          "its new column " + source.name() + " has the values of one that it has dropped");
     }
-    if (!target.live().columnNames().contains(name)) {
+    if (there.isEmpty()) {
       target.alter(
           (alterations, live) ->
               alterations.addColumn(live, fillsItself ? model : withoutDefaults(model), name));
@@ -72,6 +84,7 @@ record ColumnAddition(Site site, EvolvingTable target, Layout next, Map<Integer,
             target
                 .table()
                 .mapping(column, name)
+                .paying(leftOver::equals)
                 .owing(source.nullable() ? List.of() : List.of(Debt.of(Owed.NOT_NULL, column))));
   }
 
@@ -79,18 +92,12 @@ record ColumnAddition(Site site, EvolvingTable target, Layout next, Map<Integer,
     if (!(target.table().standing() instanceof Standing.Following)
         || !site.targets().catalog().hasRows(target.live())) {
       return;
-    } else if (!site.siblings(target.table()).isEmpty()) {
+    } else if (!site.siblings(target.table()).isEmpty() || isWrittenByOthers()) {
       target.stale(
           "its new column " + source.name() + " has a value in the rows of only this shard");
       return;
     }
-    List<Column> given = List.of(source.shownIn(ZoneOffset.UTC));
-    RowBatch one = RowBatch.of(given);
-    one.column(0).add(value);
-    one.endRow();
-    RowFitter.Fitted fitted =
-        new RowFitter(target.table().target(), given, List.of(added), site.request().fit())
-            .fit(one);
+    RowFitter.Fitted fitted = fitted(source, value, added);
     fitted.rejections().stream()
         .findFirst()
         .ifPresent(
@@ -115,6 +122,36 @@ record ColumnAddition(Site site, EvolvingTable target, Layout next, Map<Integer,
               + ".",
           e);
     }
+  }
+
+  private RowFitter.Fitted fitted(Column source, Object value, Column into) {
+    List<Column> given = List.of(source.shownIn(ZoneOffset.UTC));
+    RowBatch one = RowBatch.of(given);
+    one.column(0).add(value);
+    one.endRow();
+    return new RowFitter(target.table().target(), given, List.of(into), site.request().fit())
+        .fit(one);
+  }
+
+  private boolean isWrittenByOthers() {
+    return site.targets().isWrittenByOthers(target.table().target());
+  }
+
+  /** Whether the column that another job has added has given all old rows this value. */
+  private boolean hasGiven(Column there, Column source, @Nullable Object fill) {
+    ColumnDefault theirs = there.details().defaultValue();
+    String literal = theirs == null ? null : theirs.literal();
+    if (there.isGenerated() || fill == null || literal == null) {
+      return there.isGenerated() || (fill == null && theirs == null);
+    } else if (isDefault(fill, there)) {
+      return true;
+    }
+    RowBatch ours = fitted(source, fill, there).rows();
+    RowBatch given =
+        fitted(Column.of(there.name(), ValueType.of(Kind.TEXT)), literal, there).rows();
+    return ours.size() == 1
+        && given.size() == 1
+        && Objects.deepEquals(ours.column(0).get(0), given.column(0).get(0));
   }
 
   private static boolean isDefault(Object value, Column column) {

@@ -131,7 +131,21 @@ final class Evolution {
         }
       }
     }
-    site.book().put(target.table().mapping(column, null));
+    Debt leftOver = new Debt(Owed.LEFT_OVER, name);
+    site.book()
+        .together(
+            () -> {
+              if (!isNeeded) {
+                site.siblings(target.table())
+                    .forEach(shard -> site.book().put(shard.paying(leftOver::equals)));
+              }
+              site.book()
+                  .put(
+                      target
+                          .table()
+                          .mapping(column, null)
+                          .owing(isNeeded ? List.of(leftOver) : List.of()));
+            });
   }
 
   private void renameColumn(int column, String name) {
@@ -177,6 +191,15 @@ final class Evolution {
                 shard.columns().entrySet().stream()
                     .filter(each -> each.getValue().equals(old))
                     .forEach(each -> site.book().put(shard.mapping(each.getKey(), name)));
+                Debt leftOver = new Debt(Owed.LEFT_OVER, old);
+                if (shard.debts().contains(leftOver)) {
+                  site.book()
+                      .put(
+                          site.book()
+                              .latest(shard)
+                              .paying(leftOver::equals)
+                              .owing(List.of(new Debt(Owed.LEFT_OVER, name))));
+                }
               }
             });
   }

@@ -18,6 +18,7 @@ import org.apache.flink.types.RowKind;
  * @param kinds of INSERT, UPDATE_AFTER and DELETE, those that are applied
  * @param createsTables whether tables that are missing at the start are created, whatever the
  *     policy
+ * @param copiesAdded whether tables that are added to a running job are copied
  */
 public record FollowRequest(
     String name,
@@ -26,6 +27,7 @@ public record FollowRequest(
     LogStart start,
     Set<RowKind> kinds,
     boolean createsTables,
+    boolean copiesAdded,
     TypeChoices types,
     NameMapping names,
     FitPolicy fit,

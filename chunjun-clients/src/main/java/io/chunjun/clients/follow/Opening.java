@@ -135,6 +135,7 @@ record Opening(Site site, Catalog source) {
 
     adopt(
         added.isEmpty() ? List.of() : site.log().capture(added, Map.of()),
+        site.request().copiesAdded(),
         () -> book.put(book.job().with(added, null).choosing(site.filter().expressions())));
     book.tables().forEach(table -> checkTarget(book.latest(table)));
     book.job().tables(Outsider.PASSED_OVER).stream()
@@ -187,16 +188,14 @@ record Opening(Site site, Catalog source) {
         from instanceof LogStart.Snapshot
             ? site.log().capture(tables, Map.of())
             : site.log().captureAsOf(tables, position),
+        site.request().copies(),
         () -> book.put(LogRecord.at(position)));
   }
 
-  private void adopt(List<Layout> layouts, Runnable also) {
+  private void adopt(List<Layout> layouts, boolean copies, Runnable also) {
     new Cascades(site).check(layouts);
     new Adoption(site)
-        .adopt(
-            layouts,
-            site.request().copies() ? Adoption.Arrival.CHOSEN : Adoption.Arrival.CHOSEN_UNCOPIED,
-            also);
+        .adopt(layouts, copies ? Adoption.Arrival.CHOSEN : Adoption.Arrival.CHOSEN_UNCOPIED, also);
   }
 
   /** Users drop and empty a target while its job is down. */

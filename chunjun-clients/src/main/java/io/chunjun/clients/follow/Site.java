@@ -35,7 +35,7 @@ record Site(
   }
 
   String targetOf(TableName source) {
-    TableName mapped = request.names().table(qualified(source));
+    TableName mapped = request.names().table(qualified(source), log.database());
     String schema = mapped.schema();
     if (schema != null && !schema.equalsIgnoreCase(targets.catalog().defaultSchema())) {
       throw new RefusedException(

@@ -53,6 +53,7 @@ class LaneReader extends SingleThreadMultiplexSourceReaderBase<Event, Event, Lan
     this.fetcher = fetcher;
     this.counters = counters;
     counters.gauge("lag", fetcher::lagMillis);
+    counters.gauge("lagSeconds", () -> fetcher.lagMillis() / 1000.0);
   }
 
   @Override

@@ -114,7 +114,9 @@ final class NetChanges {
           case FAIL -> Write.INSERT;
         };
     Net earlier = byKey.get(key);
-    if (earlier != null && earlier.write != Write.DELETE && wanted != Write.LIKELY_NEW) {
+    // An upsert would hand the deleted row's values in the target's own columns to the new one.
+    if (earlier != null
+        && (earlier.write == Write.DELETE ? table.hasOwnColumns() : wanted != Write.LIKELY_NEW)) {
       return false;
     }
     byKey.put(key, new Net(earlier == null ? wanted : Write.UPSERT, row, null));

@@ -15,6 +15,11 @@ import java.util.Set;
 public interface ChangeLog extends AutoCloseable {
   String defaultSchema();
 
+  /** The database that holds the schemas; nothing where a schema is a database. */
+  default Optional<String> database() {
+    return Optional.empty();
+  }
+
   /** The base tables that are there now, without the product's own. */
   List<TableName> tables(TableFilter filter);
 

@@ -7,6 +7,7 @@ import io.chunjun.examples.Cli;
 import io.chunjun.examples.Engine;
 import io.chunjun.examples.JobBuilder;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** ChunJun's jobs that write all tables of a log. */
@@ -83,6 +84,40 @@ class FollowJobTest {
         .run()
         .refused("executeDdlAble", "\"*\"");
     JobBuilder.from(database, "t").to(database, "t").run("--reload", "t").refused("reads a log");
+  }
+
+  @Test
+  @Tag("slow")
+  void postgresTablesAreMappedInBothFormsAndConflictsIgnored() {
+    try (Mirror mirror =
+        new Mirror(Engine.POSTGRESQL, Engine.MARIADB, TABLES + TABLES.replace(" t ", " u "))) {
+      String login =
+          "\"username\": \"%s\", \"password\": \"%s\""
+              .formatted(TestDatabase.USER, TestDatabase.PASSWORD);
+      Path job =
+          Cli.file(
+              ".json",
+              """
+              {"job": {"content": [{
+                "nameMapping": {"identifierMappings": {"%1$s.public.t": "${dataBaseName}_${schemaName}_${tableName}"},
+                  "tableMappings": {"public": {"u": "other"}}, "schemaMappings": {"public": "%2$s"}},
+                "reader": {"name": "pgwalreader", "parameter": {"url": "%3$s", %5$s, "snapshot": true, "initialTableStructure": true}},
+                "writer": {"name": "mysqlwriter", "parameter": {"writeMode": "ignore", %5$s,
+                  "connection": [{"jdbcUrl": "%4$s", "table": ["*"]}]}}}]}}
+              """
+                  .formatted(
+                      mirror.source.name(),
+                      mirror.target.name(),
+                      mirror.source.jdbcUrl(),
+                      mirror.target.jdbcUrl(),
+                      login));
+      mirror.running(job).start().live().target.sql("insert into other values (2, 'theirs')");
+
+      mirror.change("insert into u values (2, 'new')");
+
+      mirror.shows("select v from other order by id", "before\ntheirs");
+      mirror.shows("select v from " + mirror.source.name() + "_public_t", "before");
+    }
   }
 
   private static Path job(Mirror mirror, String sections, String reader, String writer) {

@@ -3,6 +3,7 @@ package io.chunjun.examples.follow;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.chunjun.examples.Engine;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -291,6 +292,66 @@ class FollowMigrationsTest {
               .replace("#", table));
 
       mirror.shows("select `名'` from `é ?``.x` order by 1", "2\n3");
+    }
+  }
+
+  @Test
+  @Tag("slow")
+  void aColumnThatShardsDropAndAddAgainIsEmpty() {
+    try (Mirror mirror = mirror(SHARDS)) {
+      mirror.start(MERGED).live().change("alter table s_1 drop v, add v int");
+      mirror.shows("select id, v from s order by id", "1|NULL\n2|2");
+      mirror.change("alter table s_2 drop v, add v int").shows("select count(v) from s", "0");
+    }
+  }
+
+  @Test
+  @Tag("slow")
+  void shardsOnTwoServersKeepTheirOwnValuesInANewColumn() {
+    String table = "create table t (id int primary key); insert into t values (%d)";
+    try (Mirror first = mirror(table.formatted(1));
+        Mirror second = new Mirror(Engine.MARIADB.logging(table.formatted(2)), first.target)) {
+      first.start().live();
+      second
+          .start("--tables", "t", "--if-exists", "append", "--fresh")
+          .shows("select count(*) from t", "2");
+      first.change("alter table t add same decimal(4, 2) default 1.5, add own int default 1");
+      second.source.sql(
+          "alter table t add same decimal(4, 2) default 1.5; insert into t (id) values (3)");
+      second.shows("select count(*) from t where same = 1.5", "3");
+
+      second.source.sql("alter table t add own int default 2");
+
+      second.result().failed("column own has another default", "--reload t");
+      second
+          .start("--tables", "t", "--reload", "t")
+          .shows("select id, own from t order by id", "1|1\n2|2\n3|2");
+    }
+  }
+
+  @Test
+  @Tag("slow")
+  void aRowThatIsDeletedAndInsertedAgainHasNoKeptValues() {
+    try (Mirror mirror = mirror(TABLE)) {
+      mirror.start().live().change("alter table t drop b");
+      mirror.change("begin; delete from t where id = 1; insert into t values (1, 'new'); commit");
+
+      mirror.shows("select a, b_dropped from t order by id", "new|NULL\ntwo|2");
+    }
+  }
+
+  @Test
+  @Tag("slow")
+  void mariaDbsOwnStatementsGiveTheRightRows() {
+    try (Mirror mirror = mirror(TABLE)) {
+      mirror.start().live();
+      mirror.change(
+          "alter table t nowait add u uuid, add i inet6; update t set u ="
+              + " '123e4567-e89b-12d3-a456-426655440000', i = '2001:db8::1' where id = 1");
+      mirror.agree("select * from t order by id");
+      mirror.change(
+          "create or replace table t (id int primary key, c int); insert into t values (7, 8)");
+      mirror.agree("select * from t");
     }
   }
 
