@@ -100,13 +100,11 @@ public record QueueSync(DatabaseUrl from, ChangeRequest request, Connector queue
     findings.refuseIfAny();
     to.queue.checkWriter(writing, findings);
     if (tables.stream().anyMatch(table -> table.contains("."))
-        && json.values().stream()
-            .map(String::valueOf)
-            .anyMatch(value -> value.contains("{table}") && !value.contains("{schema}"))) {
+        && json.values().stream().map(String::valueOf).anyMatch(QueueSync::mixesSchemas)) {
       findings.problem(
           "--tables",
-          "names other schemas, whose tables would share topics. Put {schema} and {table} into"
-              + " TARGET's path.");
+          "names other schemas, whose tables could share topics. Put {schema} and {table} into"
+              + " TARGET's path, with something between them that no name has, such as --.");
     }
     findings.refuseIfAny();
     return new QueueSync(
@@ -128,6 +126,12 @@ public record QueueSync(DatabaseUrl from, ChangeRequest request, Connector queue
       sink.close();
       throw e;
     }
+  }
+
+  /** With _ between them, a_b.c and a.b_c meet. */
+  private static boolean mixesSchemas(String topic) {
+    return topic.contains("{table}")
+        && (!topic.contains("{schema}") || topic.matches(".*\\{(schema|table)}\\w*\\{.*"));
   }
 
   /** A plain name stays plain, so that a misspelt one is refused. */

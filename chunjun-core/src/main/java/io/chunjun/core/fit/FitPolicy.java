@@ -21,7 +21,7 @@ public record FitPolicy(
     @Nullable ZoneId zone)
     implements Serializable {
 
-  public static final FitPolicy EXACT = new FitPolicy(false, false, false, false, null);
+  public static final FitPolicy EXACT = exactIn(null);
 
   public static final Option<Boolean> ROUND =
       flag("round", "Round digits and fractional seconds that the target has no room for.");
@@ -43,6 +43,10 @@ public record FitPolicy(
   /** The options that every writer into typed columns has. */
   public static final OptionSet OPTIONS =
       OptionSet.of(ROUND, ZERO_DATE_AS_NULL, STRIP_NUL, EMPTY_AS_NULL, TIME_ZONE);
+
+  public static FitPolicy exactIn(@Nullable ZoneId zone) {
+    return new FitPolicy(false, false, false, false, zone);
+  }
 
   /** Reads the writer's options; the job's zone applies if they name none. */
   public static FitPolicy from(Options options, @Nullable ZoneId jobZone) {

@@ -27,6 +27,9 @@ public record ValueType(
   private static final int MOST_DIGITS_IN_FLINK = 38;
   private static final int MICROSECOND_DIGITS = 6;
 
+  /** Holds values of any kind, each as it is. */
+  public static final ValueType ANY = of(Kind.TEXT).with(Trait.DYNAMIC);
+
   /** A kind without limits; temporal kinds get microseconds. */
   public static ValueType of(Kind kind) {
     int scale = kind.isTemporal() ? MICROSECOND_DIGITS : ANY_SCALE;

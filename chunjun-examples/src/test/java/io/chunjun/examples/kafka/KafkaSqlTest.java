@@ -54,7 +54,7 @@ class KafkaSqlTest {
     assertThat(Sql.run(job).succeeded().all()).contains("1 dirty");
     assertThat(target.sql("select id from t order by id")).isEqualTo("1\n2\n9007199254740993");
     assertThat(Cli.run("dirty", "list", Sql.file(job)).succeeded().out())
-        .contains(odd, "not valid JSON");
+        .contains(odd, "offset=1", "not valid JSON");
   }
 
   @Test

@@ -115,7 +115,7 @@ public final class KafkaSubject implements Subject {
 
     @Override
     public void create() {
-      kafka.create(name, 1, Map.of());
+      kafka.create(name, 1, needsKey() ? Map.of("cleanup.policy", "compact") : Map.of());
     }
 
     @Override
@@ -153,7 +153,9 @@ public final class KafkaSubject implements Subject {
     public List<TestRow> rows() {
       Map<Object, TestRow> rows = new LinkedHashMap<>();
       for (ConsumerRecord<String, String> record : kafka.read(name)) {
-        rows.put(needsKey() ? record.key() : rows.size(), TestRow.ofJson(record.value()));
+        rows.compute(
+            needsKey() ? record.key() : rows.size(),
+            (key, old) -> record.value() == null ? null : TestRow.ofJson(record.value()));
       }
       return List.copyOf(rows.values());
     }

@@ -23,6 +23,7 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Where a read starts and ends, and what it makes of the messages. */
@@ -287,6 +288,28 @@ class RocketMqReadingTest {
         .succeeded();
     assertThat(target.sql("select * from payments order by id"))
         .isEqualTo("paid|1.25\nrefunded|1.25");
+  }
+
+  @Test
+  @Tag("slow")
+  void aBoundedReadFailsWhileABrokerThatItHasReadFromIsDown() {
+    try (RocketMq own = RocketMq.with(RocketMq.A, RocketMq.B)) {
+      String topic = own.newTopic(1, 1);
+      Place onB = own.queues(topic).get(1);
+      TestDatabase target = Engine.SQLITE.with(Jobs.TABLE);
+      JobBuilder job = into(bounded(own, topic), target);
+      job.run().succeeded();
+      own.send(onB, rows(1, 1));
+      own.stop(RocketMq.B);
+      await().until(() -> own.queues(topic).size() == 1);
+
+      job.run("--retry-for", 0).failed("broker-b has no master");
+
+      own.start(RocketMq.B);
+      await().atMost(Duration.ofMinutes(1)).until(() -> own.queues(topic).size() == 2);
+      job.run().succeeded();
+      assertThat(ids(target)).isEqualTo("1");
+    }
   }
 
   private static String local(Instant time, int hours) {

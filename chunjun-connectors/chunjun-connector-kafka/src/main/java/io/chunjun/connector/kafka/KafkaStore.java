@@ -1,5 +1,7 @@
 package io.chunjun.connector.kafka;
 
+import static java.util.Objects.requireNonNull;
+
 import io.chunjun.connector.kafka.client.Brokers;
 import io.chunjun.connector.kafka.client.KafkaCluster;
 import io.chunjun.connector.kafka.client.KafkaFailures;
@@ -7,6 +9,7 @@ import io.chunjun.connector.kafka.ledger.LedgerTopic;
 import io.chunjun.connector.kafka.read.KafkaReceiver;
 import io.chunjun.connector.kafka.read.TopicChoice;
 import io.chunjun.connector.kafka.write.TopicModel;
+import io.chunjun.connector.queue.format.Keying;
 import io.chunjun.connector.queue.read.Message;
 import io.chunjun.connector.queue.read.Receiver;
 import io.chunjun.core.catalog.Column;
@@ -14,15 +17,22 @@ import io.chunjun.core.catalog.Table;
 import io.chunjun.core.connector.Offsets;
 import io.chunjun.core.connector.Store;
 import io.chunjun.core.error.RefusedException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.jspecify.annotations.Nullable;
 
 /** A cluster's topics as tables. */
 final class KafkaStore implements Store {
@@ -32,6 +42,7 @@ final class KafkaStore implements Store {
   private final KafkaCluster cluster;
   private final TopicChoice topics;
   private final TopicModel model;
+  private final Keying keying;
   private final Function<List<Message>, List<Column>> discovery;
 
   KafkaStore(
@@ -39,11 +50,13 @@ final class KafkaStore implements Store {
       Brokers brokers,
       TopicChoice topics,
       TopicModel model,
+      Keying keying,
       Function<List<Message>, List<Column>> discovery) {
     this.connector = connector;
     this.cluster = new KafkaCluster(brokers);
     this.topics = topics;
     this.model = model;
+    this.keying = keying;
     this.discovery = discovery;
   }
 
@@ -90,7 +103,7 @@ final class KafkaStore implements Store {
   /** It reads them all, since offsets also count what is aborted or compacted away. */
   @Override
   public long count(String table) {
-    return browse(table, Long.MAX_VALUE, message -> {});
+    return keying.upserts() ? liveKeys(table).size() : browse(table, Long.MAX_VALUE, message -> {});
   }
 
   @Override
@@ -104,6 +117,10 @@ final class KafkaStore implements Store {
 
   @Override
   public void clear(String table) {
+    if (keying.upserts()) {
+      sendTombstones(table);
+      return;
+    }
     KafkaFailures.refusing(
         () -> {
           Map<TopicPartition, RecordsToDelete> all = new HashMap<>();
@@ -138,6 +155,47 @@ final class KafkaStore implements Store {
   @Override
   public void close() {
     cluster.close();
+  }
+
+  /** The keys whose last message is no tombstone, each with its partition. */
+  private Set<Map.Entry<ByteBuffer, Integer>> liveKeys(String topic) {
+    Set<Map.Entry<ByteBuffer, Integer>> live = new LinkedHashSet<>();
+    browse(
+        topic,
+        Long.MAX_VALUE,
+        message -> {
+          byte[] key = message.key();
+          if (key != null) {
+            int partition = ((Number) requireNonNull(message.metadata("partition"))).intValue();
+            Map.Entry<ByteBuffer, Integer> row = Map.entry(ByteBuffer.wrap(key), partition);
+            if (message.value() == null) {
+              live.remove(row);
+            } else {
+              live.add(row);
+            }
+          }
+        });
+    return live;
+  }
+
+  /**
+   * A compacted topic's records cannot be deleted, and its consumers must learn of the rows' end.
+   */
+  private void sendTombstones(String topic) {
+    Set<Map.Entry<ByteBuffer, Integer>> live = liveKeys(topic);
+    Brokers brokers = cluster.brokers().untuned();
+    AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
+    try (KafkaProducer<byte[], byte[]> producer = brokers.producer()) {
+      live.forEach(
+          row ->
+              producer.send(
+                  new ProducerRecord<>(topic, row.getValue(), row.getKey().array(), null),
+                  (sent, e) -> failure.compareAndSet(null, e)));
+    }
+    Exception first = failure.get();
+    if (first != null) {
+      throw brokers.failure("clear the topic " + topic, first);
+    }
   }
 
   private long browse(String topic, long most, Consumer<Message> each) {

@@ -111,6 +111,7 @@ abstract class TopicConnector extends QueueConnector {
         ConsumerOptions.brokers(options),
         ConsumerOptions.topics(options),
         TopicModel.DEFAULT,
+        keying(options),
         sample -> columnsOf(sample, options));
   }
 
@@ -124,7 +125,8 @@ abstract class TopicConnector extends QueueConnector {
         name(),
         ProducerOptions.brokers(options),
         new TopicChoice(named, null),
-        TopicModel.of(options),
+        TopicModel.of(options, keying(options)),
+        keying(options),
         sample -> columnsOf(sample, options));
   }
 
@@ -168,7 +170,7 @@ abstract class TopicConnector extends QueueConnector {
 
   @Override
   protected Outbox outbox(Options options, JobContext context) {
-    return KafkaOutbox.open(options, context);
+    return KafkaOutbox.open(options, keying(options), context);
   }
 
   /** What is no duration is left for its option to refuse. */

@@ -2,6 +2,7 @@ package io.chunjun.connector.kafka.write;
 
 import io.chunjun.connector.kafka.client.KafkaCluster;
 import io.chunjun.connector.kafka.client.KafkaFailures;
+import io.chunjun.connector.queue.format.Keying;
 import io.chunjun.connector.queue.write.Outbox;
 import io.chunjun.connector.queue.write.Topics;
 import io.chunjun.core.connector.JobContext;
@@ -20,25 +21,25 @@ public final class KafkaOutbox implements Outbox {
   private final Options options;
   private final List<String> topics;
   private final String identity;
-  private final boolean creates;
+  private final @Nullable TopicModel modelOfNew;
   private final @Nullable TopicState state;
 
-  private KafkaOutbox(KafkaCluster cluster, Options options, JobContext context) {
+  private KafkaOutbox(KafkaCluster cluster, Options options, Keying keying, JobContext context) {
     this.cluster = cluster;
     this.options = options;
     this.topics = ProducerOptions.topics(options);
     this.identity = cluster.identity();
-    this.creates = checkTopics();
+    this.modelOfNew = checkTopics() ? TopicModel.of(options, keying) : null;
     this.state =
         ProducerOptions.isExact(options)
             ? new TopicState(cluster, identity, options, context)
             : null;
   }
 
-  public static KafkaOutbox open(Options options, JobContext context) {
+  public static KafkaOutbox open(Options options, Keying keying, JobContext context) {
     KafkaCluster cluster = new KafkaCluster(ProducerOptions.brokers(options));
     try {
-      return KafkaFailures.refusing(() -> new KafkaOutbox(cluster, options, context));
+      return KafkaFailures.refusing(() -> new KafkaOutbox(cluster, options, keying, context));
     } catch (RuntimeException e) {
       cluster.close();
       throw e;
@@ -70,7 +71,7 @@ public final class KafkaOutbox implements Outbox {
     return new KafkaSender.Factory(
         cluster.brokers(),
         topics,
-        creates ? TopicModel.of(options) : null,
+        modelOfNew,
         options.get(ProducerOptions.PARTITIONER),
         ProducerOptions.usesOnePartition(options),
         ProducerOptions.ledger(options),
@@ -99,7 +100,7 @@ public final class KafkaOutbox implements Outbox {
       } else if (found.isEmpty()
           && !asked.orElseGet(
               () ->
-                  !TopicModel.of(options).equals(TopicModel.DEFAULT)
+                  !TopicModel.askedIn(options).equals(TopicModel.DEFAULT)
                       || cluster.createsTopicsByItself())) {
         throw new RefusedException(
             cluster.lacking(topic) + " Create it, or set createTopic (in SQL, sink.create-topic).");

@@ -1,7 +1,9 @@
 package io.chunjun.connector.kafka.write;
 
+import io.chunjun.connector.queue.format.Keying;
 import io.chunjun.core.option.Options;
 import java.io.Serializable;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.kafka.clients.admin.NewTopic;
@@ -13,7 +15,12 @@ public record TopicModel(
     implements Serializable {
   public static final TopicModel DEFAULT = new TopicModel(null, null, Map.of());
 
-  public static TopicModel of(Options writer) {
+  public static TopicModel of(Options writer, Keying keying) {
+    TopicModel asked = askedIn(writer);
+    return keying.upserts() ? asked.forUpserts() : asked;
+  }
+
+  static TopicModel askedIn(Options writer) {
     return new TopicModel(
         writer.find(ProducerOptions.PARTITIONS).map(Long::intValue).orElse(null),
         writer.find(ProducerOptions.REPLICAS).map(Long::shortValue).orElse(null),
@@ -23,5 +30,12 @@ public record TopicModel(
   public NewTopic named(String name) {
     return new NewTopic(name, Optional.ofNullable(partitions), Optional.ofNullable(replicas))
         .configs(settings);
+  }
+
+  /** Retention would delete the rows of a table that have not changed for long. */
+  private TopicModel forUpserts() {
+    Map<String, String> compacted = new HashMap<>(settings);
+    compacted.putIfAbsent("cleanup.policy", "compact");
+    return new TopicModel(partitions, replicas, compacted);
   }
 }

@@ -89,6 +89,11 @@ record CanalEnvelope() implements Envelope {
   }
 
   @Override
+  public boolean allowsPartialUpdates() {
+    return true;
+  }
+
+  @Override
   public void write(RowChange change, JsonGenerator json) throws IOException, UndecodableException {
     Map<String, @Nullable Object> key = Envelope.image(change.key());
     Map<String, @Nullable Object> before = flat(change.before(), change.binary());

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -17,8 +18,14 @@ import org.jspecify.annotations.Nullable;
  * JSON that tells changes of rows, in one of several envelopes.
  *
  * @param schemas with {@code tables}, the expressions for those whose changes are read
+ * @param mustBeWhole the changes whose new row is bad if it lacks a field
  */
-record ChangeJson(Envelope envelope, Pattern schemas, Pattern tables, JsonFormat images)
+record ChangeJson(
+    Envelope envelope,
+    Pattern schemas,
+    Pattern tables,
+    JsonFormat images,
+    Set<RowChange.Type> mustBeWhole)
     implements ChangeFormat {
   @Override
   public Decoder decoder(List<Field> fields) {
@@ -83,8 +90,7 @@ record ChangeJson(Envelope envelope, Pattern schemas, Pattern tables, JsonFormat
     return changes;
   }
 
-  private static void add(Envelope.Told change, TreeRows rows, RowBatch into)
-      throws UndecodableException {
+  private void add(Envelope.Told change, TreeRows rows, RowBatch into) throws UndecodableException {
     if (change.type() == RowChange.Type.TRUNCATE) {
       throw new UndecodableException(
           "it says that table "
@@ -97,6 +103,17 @@ record ChangeJson(Envelope envelope, Pattern schemas, Pattern tables, JsonFormat
     Map<String, @Nullable Object> image = isDelete ? before : change.after();
     if (image == null) {
       throw new UndecodableException("its " + change.type() + " lacks the row");
+    }
+    Optional<String> lacked =
+        mustBeWhole.contains(change.type()) ? rows.lackedBy(image) : Optional.empty();
+    if (lacked.isPresent()) {
+      throw new UndecodableException(
+          "its "
+              + change.type()
+              + " lacks the field "
+              + lacked.get()
+              + ". Have the source log whole rows, or leave that column out. If it stands for NULL,"
+              + " set failOnMissingField to false");
     } else if (change.type() != RowChange.Type.UPDATE) {
       rows.add(image, isDelete ? RowKind.DELETE : RowKind.INSERT, into);
       return;

@@ -31,6 +31,11 @@ interface Envelope extends Serializable {
   /** Writes the members of the change's message. */
   void write(RowChange change, JsonGenerator json) throws IOException, UndecodableException;
 
+  /** Whether its senders pass on an update of which the log has only the changed columns. */
+  default boolean allowsPartialUpdates() {
+    return false;
+  }
+
   /** The value that a member stands for in this field. */
   default Object read(Object value, Field field) throws UndecodableException {
     return value;

@@ -2,6 +2,7 @@ package io.chunjun.connector.queue.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.Sets;
 import io.chunjun.core.error.RefusedException;
 import io.chunjun.core.option.Findings;
 import io.chunjun.core.option.Option;
@@ -13,6 +14,7 @@ import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.time.temporal.ChronoUnit;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -96,7 +98,7 @@ public final class Formats {
               "failOnMissingField",
               OptionType.BOOLEAN,
               "Whether a JSON object that lacks a column is a bad row. Otherwise the column is"
-                  + " NULL.")
+                  + " NULL. By default only Canal's and Maxwell's updates are.")
           .inSql("json.fail-on-missing-field");
   static final Option<String> MISSING_VALUE =
       Option.of(
@@ -270,7 +272,9 @@ public final class Formats {
             List.of(TIME_UNIT),
             Set.of(Name.DEBEZIUM_JSON),
             List.of(MISSING_VALUE),
-            Set.of(Name.JSON));
+            Set.of(Name.JSON),
+            List.of(FAIL_ON_MISSING),
+            Sets.union(changes, Set.of(Name.JSON)));
     owners.forEach(
         (own, formats) ->
             own.stream()
@@ -316,6 +320,10 @@ public final class Formats {
         of(name, OPTIONS.and(FOR_READERS).parse(Map.of(), "", new Findings()), Habits.PLAIN);
   }
 
+  public static boolean choosesTables(Options options) {
+    return options.isSet(TABLES);
+  }
+
   /** Whether its messages can be updates and deletes. */
   public static boolean hasChanges(Name name) {
     return name.name().endsWith("_JSON");
@@ -336,11 +344,19 @@ public final class Formats {
   }
 
   private static Format changes(Envelope envelope, Options options) {
+    Set<RowChange.Type> whole = EnumSet.noneOf(RowChange.Type.class);
+    if (options.find(FAIL_ON_MISSING).orElse(false)) {
+      whole.add(RowChange.Type.INSERT);
+    }
+    if (options.find(FAIL_ON_MISSING).orElse(envelope.allowsPartialUpdates())) {
+      whole.add(RowChange.Type.UPDATE);
+    }
     return new ChangeJson(
         envelope,
         options.find(SCHEMAS).orElse(ANY_NAME),
         options.find(TABLES).orElse(ANY_NAME),
-        json(options, Habits.PLAIN));
+        json(options, Habits.PLAIN),
+        whole);
   }
 
   private static char character(String text) {

@@ -38,6 +38,11 @@ record MaxwellEnvelope() implements Envelope {
   }
 
   @Override
+  public boolean allowsPartialUpdates() {
+    return true;
+  }
+
+  @Override
   public void write(RowChange change, JsonGenerator json) throws IOException, UndecodableException {
     json.writeStringField("database", change.schema());
     json.writeStringField("table", change.table());

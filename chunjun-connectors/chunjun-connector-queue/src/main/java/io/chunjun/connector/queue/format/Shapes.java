@@ -10,10 +10,8 @@ import java.util.Map;
 
 /** Finds the columns that hold the rows of several messages. */
 public final class Shapes {
-  /** The type of a field of which only null has been seen, or values of several kinds. */
-  public static final ValueType ANY = ValueType.of(Kind.TEXT).with(Trait.DYNAMIC);
-
-  static final ValueType UNKNOWN = ANY.with(Trait.UNTYPED);
+  /** The type of a field of which only null has been seen. */
+  static final ValueType UNKNOWN = ValueType.ANY.with(Trait.UNTYPED);
 
   private final Map<String, Column> columns = new LinkedHashMap<>();
 
@@ -33,6 +31,6 @@ public final class Shapes {
       return other;
     }
     boolean areNumbers = one.type().kind().isNumber() && other.type().kind().isNumber();
-    return Column.of(one.name(), areNumbers ? ValueType.of(Kind.DECIMAL) : ANY);
+    return Column.of(one.name(), areNumbers ? ValueType.of(Kind.DECIMAL) : ValueType.ANY);
   }
 }

@@ -12,8 +12,10 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.flink.types.RowKind;
 import org.jspecify.annotations.Nullable;
@@ -72,6 +74,17 @@ final class TreeRows {
       }
     }
     into.endRow(kind);
+  }
+
+  /** The first field that the object has no member for. */
+  Optional<String> lackedBy(Map<String, @Nullable Object> object) {
+    BitSet found = new BitSet(cells.length);
+    object.keySet().stream()
+        .mapToInt(names::positionOf)
+        .filter(at -> at != FieldNames.NONE)
+        .forEach(found::set);
+    int first = found.nextClearBit(0);
+    return first < cells.length ? Optional.of(cells[first].field().name()) : Optional.empty();
   }
 
   Set<String> ignored() {

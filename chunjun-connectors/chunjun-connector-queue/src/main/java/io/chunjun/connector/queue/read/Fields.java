@@ -2,7 +2,6 @@ package io.chunjun.connector.queue.read;
 
 import io.chunjun.connector.queue.format.Field;
 import io.chunjun.connector.queue.format.Formats;
-import io.chunjun.connector.queue.format.Shapes;
 import io.chunjun.connector.queue.format.TextFormat;
 import io.chunjun.core.catalog.Column;
 import io.chunjun.core.fit.FitPolicy;
@@ -43,7 +42,9 @@ public final class Fields {
       String name = entry.get(ReadOptions.NAME);
       String pattern = entry.find(ReadOptions.PATTERN).orElse(null);
       Column into =
-          listed.size() == target.size() ? target.get(fields.size()) : Column.of(name, Shapes.ANY);
+          listed.size() == target.size()
+              ? target.get(fields.size())
+              : Column.of(name, ValueType.ANY);
       fields.add(
           entry
               .find(ReadOptions.TYPE)
@@ -59,7 +60,7 @@ public final class Fields {
     return new Field(
         Column.of(name, raw, new MessageTypes().toValueType(raw)).shownIn(zone),
         true,
-        exactIn(zone),
+        FitPolicy.exactIn(zone),
         pattern,
         null);
   }
@@ -81,14 +82,10 @@ public final class Fields {
                 && own.kind() == Kind.TEXT
                 && target.raw().engine().isEmpty());
     return new Field(
-        Column.of(name, takesAny ? Shapes.ANY : carrier).shownIn(zone),
+        Column.of(name, takesAny ? ValueType.ANY : carrier).shownIn(zone),
         false,
         FitPolicy.EXACT,
         pattern,
         null);
-  }
-
-  private static FitPolicy exactIn(@Nullable ZoneId zone) {
-    return new FitPolicy(false, false, false, false, zone);
   }
 }

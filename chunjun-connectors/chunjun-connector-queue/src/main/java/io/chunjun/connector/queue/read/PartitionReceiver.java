@@ -100,6 +100,10 @@ public final class PartitionReceiver implements Receiver {
 
   private void look() {
     Offsets until = share.until();
+    if (until != null && !until.partitions().containsAll(position.partitions())) {
+      // It fails for a partition that the job has read before and whose server is away.
+      partitions.list();
+    }
     Set<String> own =
         Sets.filter(until == null ? partitions.list() : until.partitions(), share::has);
     Offsets earliest = partitions.earliest(Set.copyOf(own));

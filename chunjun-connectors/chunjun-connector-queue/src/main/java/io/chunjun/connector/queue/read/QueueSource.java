@@ -23,6 +23,7 @@ import io.chunjun.core.row.Event;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.flink.api.connector.source.Source;
 
 /** The reading half of a job that reads messages. It is one table, whatever the topics are. */
@@ -121,6 +122,16 @@ public final class QueueSource implements SourceSide, Subscription {
 
   @Override
   public void writtenTo(SinkSide sink) {
+    if (decoding.format() instanceof ChangeFormat
+        && sink.describesChanges()
+        && !Formats.choosesTables(options)) {
+      throw new RefusedException(
+          options.path()
+              + ": its changes would all be passed on as those of one table, "
+              + inbox.label()
+              + ". Choose their tables with tableInclude, or pass the messages on unchanged with"
+              + " the format text.");
+    }
     List<Column> target = sink.columns();
     List<Field> fields = Fields.of(options, target, context.zone());
     decoding = decoding.of(fields);
@@ -199,14 +210,23 @@ public final class QueueSource implements SourceSide, Subscription {
         .withoutCheckpoints();
   }
 
-  /** A run that began without an end gets one now. */
+  /** A run that began without an end gets one now, and so does a partition that was away then. */
   private List<ReadTask.Assignment> withAnEnd(List<ReadTask.Assignment> lanes) {
-    if (inbox.isEndless()
-        || lanes.isEmpty()
-        || !Bounds.parse(lanes.get(0).split()).until().equals(Offsets.NONE)) {
+    if (inbox.isEndless() || lanes.isEmpty()) {
       return lanes;
     }
-    Offsets until = inbox.end();
+    Offsets planned = Bounds.parse(lanes.get(0).split()).until();
+    boolean isComplete =
+        lanes.stream()
+            .flatMap(lane -> Stream.ofNullable(lane.position()))
+            .flatMap(position -> Offsets.parse(position).partitions().stream())
+            .filter(Bounds::isPartition)
+            .allMatch(planned.partitions()::contains);
+    if (isComplete && !planned.equals(Offsets.NONE)) {
+      return lanes;
+    }
+    Offsets until =
+        planned.furthest(inbox.end().only(partition -> planned.of(partition).isEmpty()));
     return lanes.stream()
         .map(
             lane ->

@@ -50,6 +50,8 @@ class ChangeJsonTest {
           debezium-json # {'op':'u','after':{'id':1,'v':'__debezium_unavailable_value'}} # lacks the unchanged value of v
           canal-json    # {'type':'TRUNCATE','isDdl':true,'table':'orders'}           # orders was truncated
           canal-json    # {'type':'UPDATE','data':[{'id':1},{'id':2}],'old':[{}]}     # not one for each
+          maxwell-json  # {'type':'update','data':{'id':1},'old':{}}                  # UPDATE lacks the field v
+          canal-json    # {'type':'UPDATE','data':[{'id':1}],'old':[{}]}              # UPDATE lacks the field v
           maxwell-json  # {'type':'delete'}                                           # lacks the row
           """)
   void whatCannotBeAppliedNamesItsCause(String name, String message, String cause) {
@@ -83,6 +85,23 @@ class ChangeJsonTest {
         .hasMessageContaining("set timeUnit");
     assertThat(read(format("debezium-json", "timeUnit", "millis"), "ts TIMESTAMP(3)", message))
         .isEqualTo("2018-06-20 06:37:03");
+  }
+
+  @Test
+  void theJobCanSayWhatAMissingFieldMeans() throws UndecodableException {
+    assertThat(
+            read(
+                format("maxwell-json", "failOnMissingField", false),
+                DDL,
+                "{'type':'update','data':{'id':1}}"))
+        .isEqualTo("+U 1|NULL");
+    assertThatThrownBy(
+            () ->
+                read(
+                    format("debezium-json", "failOnMissingField", true),
+                    DDL,
+                    "{'op':'c','after':{'id':1}}"))
+        .hasMessageContaining("INSERT lacks the field v");
   }
 
   @Test
