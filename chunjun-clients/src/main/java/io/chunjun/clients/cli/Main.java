@@ -148,6 +148,7 @@ public final class Main {
     builtIn.put("run", RunCommand::new);
     builtIn.put("check", CheckCommand::new);
     builtIn.put("inspect", InspectCommand::new);
+    builtIn.put("target", TargetCommand::new);
     builtIn.put("status", StatusCommand::new);
     builtIn.put("stop", StopCommand::new);
     builtIn.put("reset", ResetCommand::new);

@@ -14,6 +14,8 @@ import io.chunjun.clients.job.SqlScript;
 import io.chunjun.clients.run.OpenJob;
 import io.chunjun.clients.run.Run;
 import io.chunjun.clients.sql.SqlJobs;
+import io.chunjun.core.catalog.Table;
+import io.chunjun.core.connector.Declaration;
 import io.chunjun.core.connector.RateLimit;
 import io.chunjun.core.error.RefusedException;
 import io.chunjun.core.plugin.Connectors;
@@ -87,8 +89,17 @@ final class ParsedJob {
     return json == null
         ? sql(properties, 1).uses(requireNonNull(script))
         : List.of(
-            new ConnectorUse(Role.READER, json.reader().connector(), json.reader().options()),
-            new ConnectorUse(Role.WRITER, json.writer().connector(), json.writer().options()));
+            new ConnectorUse(Role.READER, json.reader().connector(), json.reader().options(), null),
+            new ConnectorUse(
+                Role.WRITER, json.writer().connector(), json.writer().options(), null));
+  }
+
+  /** The columns and key that reach one of its writers. */
+  Table modelFor(ConnectorUse writer) {
+    Declaration declared = writer.declared();
+    return declared == null
+        ? TargetModels.of(requireNonNull(json), run.context(channels(), null))
+        : TargetModels.of(declared.columns(), declared.key());
   }
 
   /** Touches no network. */

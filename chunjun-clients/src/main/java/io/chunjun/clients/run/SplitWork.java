@@ -1,5 +1,6 @@
 package io.chunjun.clients.run;
 
+import com.google.common.base.Suppliers;
 import io.chunjun.clients.cluster.Cluster;
 import io.chunjun.clients.cluster.Submission;
 import io.chunjun.clients.cluster.Tally;
@@ -22,6 +23,7 @@ import io.chunjun.restore.StoredRows;
 import io.chunjun.restore.Subscriptions;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.apache.flink.api.connector.source.Source;
 
 /** A source's splits, each of which goes whole into a sink. */
@@ -30,6 +32,7 @@ public final class SplitWork implements Work {
   private final SourceSide source;
   private final SinkSide sink;
   private final SinkSide.Plan first;
+  private final Supplier<List<SourceTable>> arriving;
   private boolean subscribed;
 
   public SplitWork(JobIdentity identity, SourceSide source, SinkSide sink, SinkSide.Plan first) {
@@ -37,6 +40,7 @@ public final class SplitWork implements Work {
     this.source = source;
     this.sink = sink;
     this.first = first;
+    this.arriving = Suppliers.memoize(() -> sink.arriving(source.tables()));
   }
 
   @Override
@@ -46,7 +50,7 @@ public final class SplitWork implements Work {
 
   @Override
   public List<SourceTable> tables() {
-    return sink.arriving(source.tables());
+    return arriving.get();
   }
 
   @Override

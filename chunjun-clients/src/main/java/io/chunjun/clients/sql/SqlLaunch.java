@@ -6,6 +6,7 @@ import io.chunjun.clients.job.Role;
 import io.chunjun.clients.run.Run;
 import io.chunjun.clients.run.RunOptions;
 import io.chunjun.core.connector.Connector;
+import io.chunjun.core.connector.Declaration;
 import io.chunjun.core.connector.JobContext;
 import io.chunjun.core.connector.RateLimit;
 import io.chunjun.core.connector.ReadOrder;
@@ -152,12 +153,12 @@ final class SqlLaunch implements Launch {
 
   @Override
   public void reads(Connector connector, Options options) {
-    note(new ConnectorUse(Role.READER, connector, options));
+    note(new ConnectorUse(Role.READER, connector, options, null));
   }
 
   @Override
-  public void writes(Connector connector, Options options) {
-    note(new ConnectorUse(Role.WRITER, connector, options));
+  public void writes(Connector connector, Options options, Declaration table) {
+    note(new ConnectorUse(Role.WRITER, connector, options, table));
   }
 
   /** Each table once, the readers first. */

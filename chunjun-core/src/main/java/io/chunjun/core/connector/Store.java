@@ -26,6 +26,22 @@ public interface Store extends AutoCloseable {
     throw Capability.TABLE_LISTING.lackedBy(connector());
   }
 
+  /** The tables that the options name, and that are not there. */
+  default List<String> missing() {
+    List<String> there = tables();
+    return chosen().stream().filter(table -> !there.contains(table)).toList();
+  }
+
+  /** The names in a table's primary key; none if it has none. */
+  default List<String> key(String table) {
+    return List.of();
+  }
+
+  /** The model's columns and key under the names that a writer's options give them. */
+  default Table asWritten(Table model) {
+    return model;
+  }
+
   default long count(String table) {
     throw Capability.COUNT.lackedBy(connector());
   }

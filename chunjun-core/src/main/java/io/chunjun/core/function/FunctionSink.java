@@ -63,7 +63,7 @@ public abstract class FunctionSink implements SinkSide {
     WriterFactory writers =
         new FunctionWriter.Factory(
             label, Packed.of(function(rows)), new RowCodec(rows.getChildren()));
-    FitPolicy policy = new FitPolicy(false, false, false, false, context.zone());
+    FitPolicy policy = FitPolicy.exactIn(context.zone());
     return new Plan(targets, BatchSink.of(sources, targets, policy, writers), 1);
   }
 

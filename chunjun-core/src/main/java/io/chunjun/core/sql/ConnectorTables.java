@@ -88,8 +88,8 @@ public class ConnectorTables implements DynamicTableSourceFactory, DynamicTableS
     }
     TableOptions options = options(connector, context);
     Options writer = options.writer();
-    launch.writes(connector, writer);
     DeclaredTable table = declared(context, options.own());
+    launch.writes(connector, writer, new Declaration(table.columns(), table.key(), Map.of()));
     return new SinkTable(
         table,
         job -> connector.openSink(writer, job),

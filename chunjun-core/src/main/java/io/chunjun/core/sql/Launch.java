@@ -2,6 +2,7 @@ package io.chunjun.core.sql;
 
 import io.chunjun.core.connector.CheckpointJournal;
 import io.chunjun.core.connector.Connector;
+import io.chunjun.core.connector.Declaration;
 import io.chunjun.core.connector.JobContext;
 import io.chunjun.core.connector.RateLimit;
 import io.chunjun.core.connector.ReadOrder;
@@ -36,7 +37,7 @@ public interface Launch {
   default void reads(Connector connector, Options options) {}
 
   /** Called besides, for each table that is written. */
-  default void writes(Connector connector, Options options) {}
+  default void writes(Connector connector, Options options, Declaration table) {}
 
   Scan scan(String table, SourceSide source, int parallelism);
 

@@ -22,7 +22,9 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +41,7 @@ public final class Cells {
   private final @Nullable ZoneId zone;
   private final RowBatch batch;
   private final List<@Nullable Object> changes = new ArrayList<>();
+  private final Map<Integer, Coercion> instantReaders = new HashMap<>();
   private int row;
 
   Cells(List<Column> columns, List<Column> targets, RowBatch batch, @Nullable ZoneId zone) {
@@ -149,10 +152,7 @@ public final class Cells {
           && columns.get(i).type().kind() == Kind.INSTANT
           && targets.get(i).type().kind() == Kind.INSTANT
           && TimeText.parse(text.strip()).isPresent()) {
-        FitPolicy shown = new FitPolicy(false, false, false, false, zone(i).orElse(ZoneOffset.UTC));
-        changes.set(
-            i,
-            new Coercion(ValueType.of(Kind.TEXT), ValueType.of(Kind.INSTANT), shown).apply(text));
+        changes.set(i, instantReaders.computeIfAbsent(i, this::instantReader).apply(text));
       }
     }
   }
@@ -178,6 +178,11 @@ public final class Cells {
     } else {
       into.addSpecial(value);
     }
+  }
+
+  private Coercion instantReader(int position) {
+    FitPolicy shown = FitPolicy.exactIn(zone(position).orElse(ZoneOffset.UTC));
+    return new Coercion(ValueType.of(Kind.TEXT), ValueType.of(Kind.INSTANT), shown);
   }
 
   @SuppressWarnings("ReferenceEquality") // The mark is this very object.

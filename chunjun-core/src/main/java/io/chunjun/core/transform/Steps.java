@@ -9,7 +9,6 @@ import io.chunjun.core.fit.Rejection;
 import io.chunjun.core.plugin.Packed;
 import io.chunjun.core.row.RowBatch;
 import io.chunjun.core.type.Kind;
-import io.chunjun.core.type.Trait;
 import io.chunjun.core.type.ValueType;
 import java.io.Serializable;
 import java.time.ZoneId;
@@ -79,7 +78,7 @@ public record Steps(List<Named> all, String canonical, @Nullable ZoneId zone)
               .anyMatch(step -> !(step instanceof ColumnStep one) || one.position() == position);
       columns.add(
           isSeen && target.type().kind() != Kind.BYTES
-              ? Column.of(target.name(), ValueType.of(Kind.TEXT).with(Trait.DYNAMIC))
+              ? Column.of(target.name(), ValueType.ANY)
               : target);
     }
     return columns;

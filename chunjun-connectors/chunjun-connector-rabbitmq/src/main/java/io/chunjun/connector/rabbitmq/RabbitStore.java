@@ -6,6 +6,7 @@ import io.chunjun.connector.queue.write.Topics;
 import io.chunjun.core.catalog.Column;
 import io.chunjun.core.catalog.Table;
 import io.chunjun.core.connector.Store;
+import io.chunjun.core.error.RefusedException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,6 +29,11 @@ record RabbitStore(Broker broker, Route route, Function<List<Delivered>, List<Co
     return route.queue().isEmpty() || Topics.isTemplate(route.queue())
         ? List.of()
         : List.of(route.queue());
+  }
+
+  @Override
+  public List<String> missing() {
+    return chosen().stream().filter(queue -> !isThere(queue)).toList();
   }
 
   @Override
@@ -64,6 +70,15 @@ record RabbitStore(Broker broker, Route route, Function<List<Delivered>, List<Co
   @Override
   public void drop(String queue) {
     broker.ask("drop the queue " + queue, channel -> channel.queueDelete(queue));
+  }
+
+  /** AMQP tells only by failing. Any other cause fails the next request too. */
+  private boolean isThere(String queue) {
+    try {
+      return count(queue) >= 0;
+    } catch (RefusedException e) {
+      return false;
+    }
   }
 
   /** None is acknowledged, so all go back to their places when the channel closes. */

@@ -1,10 +1,13 @@
 package io.chunjun.connector.jdbc.catalog;
 
 import io.chunjun.connector.jdbc.dialect.Session;
+import io.chunjun.connector.jdbc.option.ColumnOptions;
 import io.chunjun.connector.jdbc.option.ConnectionOptions;
 import io.chunjun.connector.jdbc.option.TablePatterns;
+import io.chunjun.connector.jdbc.option.WriterOptions;
 import io.chunjun.core.catalog.Catalog;
 import io.chunjun.core.catalog.Column;
+import io.chunjun.core.catalog.Index;
 import io.chunjun.core.catalog.NewTable;
 import io.chunjun.core.catalog.Table;
 import io.chunjun.core.catalog.TableName;
@@ -20,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -83,6 +87,51 @@ public final class JdbcStore implements Store {
   }
 
   @Override
+  public List<String> missing() {
+    return connections.stream().flatMap(each -> missingIn(each).stream()).toList();
+  }
+
+  @Override
+  public List<String> key(String table) {
+    Index key = find(table).table().primaryKey();
+    return key == null ? List.of() : key.columns();
+  }
+
+  @Override
+  public Table asWritten(Table model) {
+    List<Options> listed = job.list(ColumnOptions.WRITE);
+    List<String> names =
+        listed.stream().allMatch(ColumnOptions::isAll)
+            ? model.columnNames()
+            : listed.stream()
+                .map(each -> TableFinder.unquote(each.get(ColumnOptions.NAME)))
+                .toList();
+    if (names.size() != model.columns().size()) {
+      throw new RefusedException(
+          String.format(
+              "%s: lists %d columns, and the job reads %d. Make them agree.",
+              job.path(ColumnOptions.WRITE), names.size(), model.columns().size()));
+    }
+    List<Column> columns =
+        IntStream.range(0, names.size())
+            .mapToObj(i -> model.columns().get(i).named(names.get(i)))
+            .toList();
+    List<String> key =
+        WriterOptions.key(job).stream()
+            .map(name -> TableFinder.requireColumn(name, columns, "the job", job.path()).name())
+            .toList();
+    Index own = model.primaryKey();
+    return model.bare(
+        model.name().name(),
+        columns,
+        key.isEmpty() && own != null
+            ? own.columns().stream()
+                .map(name -> names.get(model.columnNames().indexOf(name)))
+                .toList()
+            : key);
+  }
+
+  @Override
   public long count(String table) {
     Found found = find(table);
     return catalog(found.session()).count(found.table());
@@ -90,7 +139,17 @@ public final class JdbcStore implements Store {
 
   @Override
   public void create(Table model) {
-    catalog(session(connections.get(0))).create(List.of(new NewTable(model, Map.of())));
+    String entry = model.name().name();
+    Options connection =
+        connections.stream()
+            .filter(each -> entries(each).contains(entry) && isMissing(each, entry))
+            .findFirst()
+            .orElse(connections.get(0));
+    TableName name = TableFinder.nameOf(connection, entry);
+    Index key = model.primaryKey();
+    Table bare = model.bare(name.name(), model.columns(), key == null ? List.of() : key.columns());
+    chosen = null;
+    catalog(session(connection)).create(List.of(new NewTable(bare.named(name), Map.of())));
   }
 
   @Override
@@ -116,6 +175,7 @@ public final class JdbcStore implements Store {
             catalog
                 .alterations()
                 .addColumn(found.table(), new NewTable(model, Map.of()), column.name()));
+    chosen = null;
   }
 
   @Override
@@ -128,12 +188,30 @@ public final class JdbcStore implements Store {
   public void drop(String table) {
     Found found = find(table);
     change(found, catalog -> catalog.drop(List.of(found.table().name())));
+    Optional.ofNullable(chosen).ifPresent(known -> known.remove(table));
   }
 
   @Override
   public void close() {
     sessions.close();
     chosen = null;
+  }
+
+  private static List<String> entries(Options connection) {
+    return TablePatterns.expand(connection.list(ConnectionOptions.TABLE)).stream()
+        .filter(entry -> !entry.equals("*"))
+        .toList();
+  }
+
+  /** A pattern names only what is there. */
+  private List<String> missingIn(Options connection) {
+    return entries(connection).stream()
+        .filter(entry -> !TablePatterns.isRegex(entry) && isMissing(connection, entry))
+        .toList();
+  }
+
+  private boolean isMissing(Options connection, String entry) {
+    return new TableFinder(session(connection)).anyTables(connection, entry).isEmpty();
   }
 
   /** By the names that people see. A shard with the name of an earlier one gets its address. */
@@ -144,10 +222,7 @@ public final class JdbcStore implements Store {
     Map<String, Found> all = new LinkedHashMap<>();
     for (Options connection : connections) {
       Session session = session(connection);
-      for (String entry : TablePatterns.expand(connection.list(ConnectionOptions.TABLE))) {
-        if (entry.equals("*")) {
-          continue;
-        }
+      for (String entry : entries(connection)) {
         for (Table table : new TableFinder(session).tables(connection, entry)) {
           Found found = new Found(session, table);
           if (all.putIfAbsent(table.name().toString(), found) != null) {
@@ -182,7 +257,6 @@ public final class JdbcStore implements Store {
   }
 
   private void change(Found found, Consumer<Catalog> change) {
-    chosen = null;
     try {
       change.accept(catalog(found.session()));
     } catch (JobFailedException e) {

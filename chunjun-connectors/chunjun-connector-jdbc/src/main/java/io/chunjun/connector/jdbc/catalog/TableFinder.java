@@ -66,38 +66,55 @@ public final class TableFinder {
     return names.map(name -> requireColumn(name, columns, owner, path)).toList();
   }
 
-  /** The tables that one entry of a connection's list names. */
-  public List<Table> tables(Options connection, String text) {
-    String schema =
-        connection.find(ConnectionOptions.SCHEMA).map(TableFinder::unquote).orElse(null);
-    String path = connection.path(ConnectionOptions.TABLE);
-    try {
-      return find(schema, text, path);
-    } catch (SQLException e) {
-      throw SqlErrors.refusal(path + ": cannot look up " + text, e);
-    }
+  /** The name that one entry of a connection's list would give a new table. */
+  public static TableName nameOf(Options connection, String text) {
+    Matcher parts = QUALIFIED.matcher(text);
+    return parts.matches()
+        ? new TableName(unquote(parts.group(1)), unquote(parts.group(2)))
+        : whole(connection, text);
   }
 
-  private List<Table> find(@Nullable String schema, String text, String path) throws SQLException {
-    TableName whole = new TableName(schema, unquote(text));
-    Matcher parts = QUALIFIED.matcher(text);
-    TableName name =
-        parts.matches() ? new TableName(unquote(parts.group(1)), unquote(parts.group(2))) : whole;
-    List<Table> found = lookUp(name);
-    if (found.isEmpty() && !name.equals(whole)) {
-      found = lookUp(whole);
+  /** The tables that one entry names. It refuses one that names none. */
+  public List<Table> tables(Options connection, String text) {
+    List<Table> found = anyTables(connection, text);
+    if (!found.isEmpty()) {
+      return found;
     }
-    if (found.isEmpty()) {
+    TableName name = nameOf(connection, text);
+    try {
       throw new RefusedException(
-          path
+          connection.path(ConnectionOptions.TABLE)
               + ": "
               + session.endpoint()
               + " has no table \""
               + name
               + "\" that this user can see. "
               + Suggestions.offer(name.name(), relations(name.schema())));
+    } catch (SQLException e) {
+      throw cannotLookUp(connection, text, e);
     }
-    return found;
+  }
+
+  List<Table> anyTables(Options connection, String text) {
+    TableName name = nameOf(connection, text);
+    TableName whole = whole(connection, text);
+    try {
+      List<Table> found = lookUp(name);
+      return found.isEmpty() && !name.equals(whole) ? lookUp(whole) : found;
+    } catch (SQLException e) {
+      throw cannotLookUp(connection, text, e);
+    }
+  }
+
+  private static RuntimeException cannotLookUp(Options connection, String text, SQLException e) {
+    return SqlErrors.refusal(
+        connection.path(ConnectionOptions.TABLE) + ": cannot look up " + text, e);
+  }
+
+  private static TableName whole(Options connection, String text) {
+    return new TableName(
+        connection.find(ConnectionOptions.SCHEMA).map(TableFinder::unquote).orElse(null),
+        unquote(text));
   }
 
   private List<Table> lookUp(TableName name) throws SQLException {
@@ -140,7 +157,7 @@ public final class TableFinder {
     }
   }
 
-  private static String unquote(String name) {
+  static String unquote(String name) {
     for (String quotes : List.of("\"\"", "``", "[]")) {
       String close = quotes.substring(1);
       if (name.length() > 2 && name.charAt(0) == quotes.charAt(0) && name.endsWith(close)) {

@@ -32,7 +32,7 @@ final class Models {
         0);
   }
 
-  static Column column(TestColumn column) {
+  private static Column column(TestColumn column) {
     ValueType type =
         column == TestColumn.AMOUNT
             ? ValueType.decimal(DIGITS, SCALE)
@@ -43,10 +43,9 @@ final class Models {
         : any;
   }
 
-  static void assertTakesEdgeValues(Trial trial, JobForm form, TestTable table) {
-    List<TestRow> rows = EdgeRows.of(trial.subject().columns());
+  static void assertCopies(Trial trial, TrialJob job, TestTable table, List<TestRow> rows) {
     table.listen();
-    trial.job(form, trial.localReader(rows), trial.writer(table)).run();
+    job.run();
     assertThat(trial.arrived(table, rows)).containsExactlyInAnyOrderElementsOf(rows);
   }
 }

@@ -25,7 +25,15 @@ final class Refusals {
     if (trial.connector().writes()) {
       assertNames(refusal, form, lacked);
     } else {
-      assertThat(refusal).containsAnyOf("only reads", "only be used as a source");
+      assertOnlyReads(refusal);
+    }
+  }
+
+  static void assertTargetRefused(Trial trial, Capability lacked, String refusal) {
+    if (trial.connector().writes()) {
+      assertThat(refusal).contains(trial.connector().name(), "cannot " + lacked.phrase());
+    } else {
+      assertOnlyReads(refusal);
     }
   }
 
@@ -33,6 +41,10 @@ final class Refusals {
     assertThatThrownBy(request::run)
         .isInstanceOf(RefusedException.class)
         .hasMessageContainingAll(trial.connector().name(), "cannot " + lacked.phrase());
+  }
+
+  static void assertOnlyReads(String refusal) {
+    assertThat(refusal).containsAnyOf("only reads", "only be used as a source");
   }
 
   private static void assertNames(String refusal, JobForm form, Capability lacked) {

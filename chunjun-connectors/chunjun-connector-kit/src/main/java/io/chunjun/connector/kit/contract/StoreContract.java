@@ -63,6 +63,11 @@ public interface StoreContract extends ContractTopic {
       return;
     }
     assertThat(job.command(0, "inspect", "--quick")).contains("ok: ", "table " + table.name());
+    assertThat(job.command(0, "inspect", "--quick", "--tables"))
+        .contains(
+            trial.can(Capability.TABLE_LISTING)
+                ? "    " + table.name()
+                : "cannot " + Capability.TABLE_LISTING.phrase());
     if (trial.can(Capability.COUNT)) {
       table.put(trial.rows(1, 3, "a"));
       await()
@@ -73,6 +78,26 @@ public interface StoreContract extends ContractTopic {
               () ->
                   assertThat(job.command(0, "inspect"))
                       .contains(table.name() + ": 3 rows", TestColumn.TXT.label()));
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(JobForm.class)
+  default void aWritersConnectionTestFailsWithoutAServer(JobForm form, Trial trial) {
+    int port = Programs.freePort();
+    TestTable table = trial.keyed();
+    JobOptions options =
+        trial.connector().writes()
+            ? trial.subject().unreachable(table.writer(), port)
+            : table.reader();
+    String refusal =
+        trial
+            .job(form, trial.localReader(List.of()), trial.end(options))
+            .command(2, "inspect", "--quick");
+    if (trial.connector().writes()) {
+      assertThat(refusal).contains(Integer.toString(port));
+    } else {
+      Refusals.assertOnlyReads(refusal);
     }
   }
 

@@ -49,6 +49,18 @@ final class TrialJob {
     return ended(exit);
   }
 
+  /** Runs the command {@code target} on it. */
+  String target(int exit, String... words) {
+    last =
+        launcher.start(
+            state,
+            null,
+            Stream.of(List.of("target"), List.of(words), List.of(file.toString()))
+                .flatMap(List::stream)
+                .toList());
+    return ended(exit);
+  }
+
   void start(@Nullable CrashPoint crash) {
     leavesState = true;
     // A JSON job has no SET, and some of its readers commit at checkpoints.

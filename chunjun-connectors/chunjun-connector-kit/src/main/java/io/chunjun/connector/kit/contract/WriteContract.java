@@ -15,7 +15,10 @@ public interface WriteContract extends ContractTopic {
   @EnumSource(JobForm.class)
   default void appendsEdgeValues(JobForm form, Trial trial) {
     if (trial.can(Capability.APPEND)) {
-      Models.assertTakesEdgeValues(trial, form, trial.plain());
+      TestTable table = trial.plain();
+      List<TestRow> rows = EdgeRows.of(trial.subject().columns());
+      Models.assertCopies(
+          trial, trial.job(form, trial.localReader(rows), trial.writer(table)), table, rows);
     } else {
       Refusals.assertWriteRefused(trial, form, Capability.APPEND);
     }
