@@ -8,6 +8,7 @@ import io.chunjun.core.catalog.Names;
 import io.chunjun.core.catalog.NewTable;
 import io.chunjun.core.catalog.Table;
 import io.chunjun.core.connector.Database;
+import io.chunjun.core.error.JobFailedException;
 import io.chunjun.core.error.OutageException;
 import io.chunjun.core.follow.ChangeWriter;
 import io.chunjun.core.follow.ChangeWriters;
@@ -66,6 +67,15 @@ final class Targets implements AutoCloseable {
     Table table = get(name);
     try {
       change.accept(alterations, table);
+    } catch (JobFailedException e) {
+      if (isWrittenByOthers(name)
+          && !catalog
+              .describe(name)
+              .map(Table::columnNames)
+              .equals(Optional.of(table.columnNames()))) {
+        throw new OutageException("Another job has just altered " + name + ".", e);
+      }
+      throw e;
     } finally {
       described.remove(name);
     }
@@ -156,8 +166,10 @@ final class Targets implements AutoCloseable {
     }
   }
 
+  /** Their jobs can have altered these tables since they were described. */
   void knowOthers(List<FollowedTable> tables) {
     ofOthers = tables.stream().map(FollowedTable::target).collect(Collectors.toSet());
+    described.keySet().removeAll(ofOthers);
   }
 
   Set<String> ofOthers() {

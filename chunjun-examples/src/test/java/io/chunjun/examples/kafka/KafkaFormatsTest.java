@@ -96,6 +96,7 @@ class KafkaFormatsTest {
             .writing("format", format);
     relay.run().refused("as those of one table", "tableInclude");
     Sql.run(
+            "SET 'execution.runtime-mode' = 'streaming'",
             table(
                 "s",
                 KEYED,

@@ -31,7 +31,7 @@ record FolderSubject(String connector, List<TestColumn> columns) implements Subj
 
   @Override
   public JobOptions unreachable(JobOptions options, int port) {
-    return options.inJson("path", Cli.newPath("-" + port).toString());
+    return options.with("path", "path", Cli.newPath("-" + port).toString());
   }
 
   @Override

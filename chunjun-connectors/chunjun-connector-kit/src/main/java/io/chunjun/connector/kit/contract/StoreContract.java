@@ -46,6 +46,16 @@ public interface StoreContract extends ContractTopic {
     assertThatThrownBy(() -> trial.readerStore(options).test())
         .isInstanceOf(RefusedException.class)
         .hasMessageContaining(Integer.toString(port));
+    if (trial.connector().writes()) {
+      JobEnd writer = trial.end(trial.subject().unreachable(trial.keyed().writer(), port));
+      for (JobForm form : JobForm.values()) {
+        assertThat(
+                trial
+                    .job(form, trial.localReader(List.of()), writer)
+                    .command(2, "inspect", "--quick"))
+            .contains(Integer.toString(port));
+      }
+    }
   }
 
   @ParameterizedTest
@@ -78,26 +88,6 @@ public interface StoreContract extends ContractTopic {
               () ->
                   assertThat(job.command(0, "inspect"))
                       .contains(table.name() + ": 3 rows", TestColumn.TXT.label()));
-    }
-  }
-
-  @ParameterizedTest
-  @EnumSource(JobForm.class)
-  default void aWritersConnectionTestFailsWithoutAServer(JobForm form, Trial trial) {
-    int port = Programs.freePort();
-    TestTable table = trial.keyed();
-    JobOptions options =
-        trial.connector().writes()
-            ? trial.subject().unreachable(table.writer(), port)
-            : table.reader();
-    String refusal =
-        trial
-            .job(form, trial.localReader(List.of()), trial.end(options))
-            .command(2, "inspect", "--quick");
-    if (trial.connector().writes()) {
-      assertThat(refusal).contains(Integer.toString(port));
-    } else {
-      Refusals.assertOnlyReads(refusal);
     }
   }
 
