@@ -33,6 +33,10 @@
     <module>chunjun-connector-http</module>
     <module>chunjun-connector-rocketmq</module>
     <module>chunjun-connector-groovy</module>
+    <module>chunjun-connector-file</module>
+    <module>chunjun-connector-file-formats</module>
+    <module>chunjun-connector-file-systems</module>
+    <module>chunjun-connector-files</module>
   </modules>
 
   <dependencies>

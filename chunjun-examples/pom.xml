@@ -100,6 +100,20 @@
       </exclusions>
     </dependency>
     <dependency>
+      <!-- Only so that its jar is built first. -->
+      <groupId>io.chunjun</groupId>
+      <artifactId>chunjun-connector-files</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>io.chunjun</groupId>
       <artifactId>chunjun-connector-kafka</artifactId>
       <version>${project.version}</version>

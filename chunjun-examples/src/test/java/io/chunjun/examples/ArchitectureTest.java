@@ -75,7 +75,8 @@ class ArchitectureTest {
             JavaClass.Predicates.resideInAnyPackage(
                 "io.chunjun.connector.jdbc..",
                 "io.chunjun.connector.queue..",
-                "io.chunjun.connector.pgguard"))
+                "io.chunjun.connector.pgguard",
+                "io.chunjun.connector.file.."))
         .check(CLASSES);
   }
 

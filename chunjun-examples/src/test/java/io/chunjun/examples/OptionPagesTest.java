@@ -42,9 +42,14 @@ class OptionPagesTest {
   /** By the class that their connectors extend. */
   private static final Map<String, Family> FAMILIES =
       Map.of(
-          "JdbcConnector", new Family("databases", "every database"),
-          "LogConnector", new Family("logs", "every reader of a database's log"),
-          "QueueConnector", new Family("queues", "every queue"));
+          "JdbcConnector",
+          new Family("databases", "every database"),
+          "LogConnector",
+          new Family("logs", "every reader of a database's log"),
+          "QueueConnector",
+          new Family("queues", "every queue"),
+          "FileConnector",
+          new Family("files", "every connector for files"));
 
   private final List<Connector> connectors =
       Connectors.in(Cli.CHECKOUT.resolve("target/dist/connectors")).all();

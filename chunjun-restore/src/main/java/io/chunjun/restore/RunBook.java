@@ -2,6 +2,7 @@ package io.chunjun.restore;
 
 import io.chunjun.core.connector.Journal;
 import io.chunjun.core.connector.Ledger;
+import io.chunjun.core.connector.SinkSide;
 import io.chunjun.core.connector.TargetState;
 import io.chunjun.core.internal.Delivery;
 import java.nio.file.Path;
@@ -14,6 +15,7 @@ import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -65,6 +67,19 @@ public final class RunBook {
     return ledger.read(job.runs()).keySet().stream()
         .map(name -> name.substring(job.runs().length()))
         .toList();
+  }
+
+  /** Has a sink drop what it holds for the runs of this route that cannot go on. */
+  public void tidy(SinkSide sink) {
+    sink.state()
+        .ifPresent(
+            state ->
+                state.forgetAllBut(
+                    job.route(),
+                    () ->
+                        unfinished(target -> true).stream()
+                            .map(run -> run.record.id())
+                            .collect(Collectors.toSet())));
   }
 
   public List<DirtyRow> dirtyRows() {

@@ -4,14 +4,19 @@ import io.chunjun.clients.follow.Follower;
 import io.chunjun.clients.run.Host;
 import io.chunjun.clients.run.OpenJob;
 import io.chunjun.clients.run.Run;
+import io.chunjun.clients.sync.DatabaseSync;
 import io.chunjun.clients.sync.DatabaseUrl;
+import io.chunjun.clients.sync.FolderSync;
+import io.chunjun.clients.sync.IfExists;
 import io.chunjun.clients.sync.QueueSync;
+import io.chunjun.clients.sync.TypeChoices;
 import io.chunjun.core.catalog.Catalog;
 import io.chunjun.core.catalog.TableName;
 import io.chunjun.core.connector.Database;
 import io.chunjun.core.connector.JobContext;
 import io.chunjun.core.connector.SourceHold;
 import io.chunjun.core.error.RefusedException;
+import io.chunjun.core.fit.FitPolicy;
 import io.chunjun.core.log.LogStart;
 import io.chunjun.core.option.Findings;
 import io.chunjun.restore.Checkpoints;
@@ -55,7 +60,7 @@ final class ResetCommand implements Subcommand {
       names = "--tables",
       split = ",",
       paramLabel = "NAME",
-      description = "Those of a sync into a queue.")
+      description = "Those of a sync into a queue or into files.")
   List<String> tables = new ArrayList<>();
 
   @CommandLine.Option(
@@ -120,6 +125,7 @@ final class ResetCommand implements Subcommand {
     int notes = run.outcome().notes().size();
     boolean hasRun = !book.runKeys().isEmpty();
     int entries = forget(book, installation) + subscriptions.end(names);
+    book.tidy(job.work().sink());
     entries +=
         new Editions(subscriptions, flags.origin(origin), job.work().targets(), run::note)
             .reset(names, key -> !LocalRun.isFree(installation.state(), key));
@@ -143,11 +149,15 @@ final class ResetCommand implements Subcommand {
       try (OpenJob job = sync.open(run.context(1, null))) {
         return reset(job, SyncCommand.nameOf(from, queue.get(), tables), run, installation);
       }
-    } else if (!tables.isEmpty() || !sourceOptions.isEmpty() || !targetOptions.isEmpty()) {
-      throw new RefusedException(
-          "Only a sync into a queue is known by its tables and options. Leave them out.");
     }
     DatabaseUrl to = SyncCommand.url(installation, "TARGET", what.get(1), null, flags.parameters);
+    if (to.access().writesFolders()) {
+      return resetFolders(installation, from, to);
+    } else if (!tables.isEmpty() || !sourceOptions.isEmpty() || !targetOptions.isEmpty()) {
+      throw new RefusedException(
+          "Only a sync into a queue or into files is known by its tables and options. Leave them"
+              + " out.");
+    }
     JobContext context = new Run(installation.host()).context(1, null);
     try (Database source =
             from.access()
@@ -179,6 +189,23 @@ final class ResetCommand implements Subcommand {
       int entries = forget(book, installation);
       target.catalog().drop(stages);
       return entries + resetFollower(source, target, name, installation);
+    }
+  }
+
+  private int resetFolders(Installation installation, DatabaseUrl from, DatabaseUrl to) {
+    Findings findings = new Findings();
+    FolderSync sync =
+        new FolderSync(
+            from,
+            from.access().sourceOptions().parse(sourceOptions, "--source-option", findings),
+            to,
+            to.access().targetOptions().parse(targetOptions, "--target-option", findings),
+            new DatabaseSync.Request(
+                tables, IfExists.APPEND, new TypeChoices(Map.of(), Map.of()), FitPolicy.EXACT, ""));
+    findings.refuseIfAny();
+    Run run = Run.silent(installation.host());
+    try (OpenJob job = sync.open(run.context(1, null))) {
+      return reset(job, "sync", run, installation);
     }
   }
 

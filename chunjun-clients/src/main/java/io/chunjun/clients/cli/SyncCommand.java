@@ -11,6 +11,7 @@ import io.chunjun.clients.run.OpenJob;
 import io.chunjun.clients.run.Run;
 import io.chunjun.clients.sync.DatabaseSync;
 import io.chunjun.clients.sync.DatabaseUrl;
+import io.chunjun.clients.sync.FolderSync;
 import io.chunjun.clients.sync.IfExists;
 import io.chunjun.clients.sync.QueueSync;
 import io.chunjun.clients.sync.TypeChoices;
@@ -151,6 +152,11 @@ final class SyncCommand implements Subcommand, Copying {
             reading.canonical() + writing.canonical());
     FollowRequest following =
         log.follows ? log.request(requireNonNullElse(flags.name, ""), request) : null;
+    FolderSync folders = new FolderSync(from, reading, to, writing, request);
+    boolean writesFolders = following == null && to.access().writesFolders();
+    if (writesFolders) {
+      folders.check();
+    }
     flags.launch(
         installation,
         run,
@@ -158,6 +164,12 @@ final class SyncCommand implements Subcommand, Copying {
             name, null, parallelism, RateLimit.NONE, ErrorLimit.NONE, properties, passwords),
         () -> {},
         (options, copier) -> {
+          if (writesFolders) {
+            try (OpenJob job = folders.open(context)) {
+              job.copy(copier);
+            }
+            return;
+          }
           try (Database sourceDatabase =
                   from.access().openSource(from.address(), reading, context);
               Database targetDatabase = to.access().openTarget(to.address(), writing, context)) {

@@ -8,6 +8,7 @@ import io.chunjun.core.connector.Ledger;
 import io.chunjun.core.connector.SourceTable;
 import io.chunjun.core.connector.SplitPlan;
 import io.chunjun.core.connector.Subscription;
+import io.chunjun.core.connector.TargetState;
 import io.chunjun.core.error.JobFailedException;
 import io.chunjun.core.error.OutageException;
 import io.chunjun.core.error.RefusedException;
@@ -24,6 +25,7 @@ import io.chunjun.restore.RunStatus;
 import io.chunjun.restore.Subscriptions;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -205,6 +207,7 @@ public final class Copier {
       report(RunStatus.State.FINISHING);
     }
     active.close();
+    active.book().tidy(work.sink());
     Optional.ofNullable(checkpoints).ifPresent(Checkpoints::clear);
   }
 
@@ -260,6 +263,15 @@ public final class Copier {
           opener.open(
               intent(), runId, id -> savepoint == null || Checkpoints.belongsTo(savepoint, id));
       runId = active.id();
+      active.book().tidy(work.sink());
+      TargetState.Membership membership =
+          new TargetState.Membership(
+              work.identity().route(),
+              runId,
+              UUID.randomUUID().toString(),
+              work.keepsPosition(),
+              work.isEndless());
+      work.sink().state().ifPresent(state -> state.joins(membership));
       work.opened(attempt, active);
       if (work.keepsPosition() && stateless) {
         run.note(

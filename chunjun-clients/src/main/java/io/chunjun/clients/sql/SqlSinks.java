@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -162,6 +163,16 @@ final class SqlSinks implements SinkSide, TargetState {
   @Override
   public void takeOver(String name) {
     states().forEach(state -> state.takeOver(name));
+  }
+
+  @Override
+  public void joins(Membership run) {
+    states().forEach(state -> state.joins(run));
+  }
+
+  @Override
+  public void forgetAllBut(String route, Supplier<Set<String>> runs) {
+    states().forEach(state -> state.forgetAllBut(route, runs));
   }
 
   @Override

@@ -50,8 +50,7 @@ public record DatabaseUrl(Connector connector, DatabaseAccess.Address address) {
       String scheme = url.group(2).toLowerCase(Locale.ROOT);
       Optional<Connector> own = connectors.forScheme(scheme);
       if (own.isPresent()) {
-        // A connector's first scheme is the one that its driver knows.
-        String prefix = JDBC + ":" + own.get().databases().orElseThrow().schemes().get(0) + ":";
+        String prefix = own.get().databases().orElseThrow().urlStart(scheme);
         return new DatabaseUrl(own.get(), address(prefix, url.group(3), variables, password));
       }
       Optional<Connector> generic =

@@ -40,23 +40,12 @@ public record SyncPlan(
 
   static SyncPlan of(Catalog source, Catalog target, List<String> selection, JobContext context) {
     checkApart(source, target);
-    List<String> names = TableSelection.select("--tables", selection, source.tableNames());
-    if (names.isEmpty()) {
-      throw new RefusedException(
-          "The source has no table that this user can see. Check the database in its URL.");
-    }
     Map<String, Table> described = new LinkedHashMap<>();
     Map<String, Table> existing = new LinkedHashMap<>();
-    for (String name : names) {
-      described.put(
-          name,
-          source
-              .describe(name)
-              .orElseThrow(
-                  () ->
-                      new RefusedException(
-                          "The source's table " + name + " has just been dropped.")));
-      target.describe(name).ifPresent(table -> existing.put(name, table));
+    for (Table table : chosen(source, selection)) {
+      String name = table.name().name();
+      described.put(name, table);
+      target.describe(name).ifPresent(there -> existing.put(name, there));
     }
     checkExisting(existing);
     List<Table> models =
@@ -66,6 +55,25 @@ public record SyncPlan(
     Map<String, Unfinished> marks = new HashMap<>(target.unfinished());
     marks.keySet().retainAll(existing.keySet());
     return new SyncPlan(models, existing, marks);
+  }
+
+  /** The tables that {@code --tables} selects. There is at least one. */
+  static List<Table> chosen(Catalog source, List<String> selection) {
+    List<String> names = TableSelection.select("--tables", selection, source.tableNames());
+    if (names.isEmpty()) {
+      throw new RefusedException(
+          "The source has no table that this user can see. Check the database in its URL.");
+    }
+    return names.stream()
+        .map(
+            name ->
+                source
+                    .describe(name)
+                    .orElseThrow(
+                        () ->
+                            new RefusedException(
+                                "The source's table " + name + " has just been dropped.")))
+        .toList();
   }
 
   List<Table> missing() {

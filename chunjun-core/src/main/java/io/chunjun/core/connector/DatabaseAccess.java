@@ -1,5 +1,6 @@
 package io.chunjun.core.connector;
 
+import io.chunjun.core.catalog.Table;
 import io.chunjun.core.error.RefusedException;
 import io.chunjun.core.error.Secrets;
 import io.chunjun.core.log.ChangeRequest;
@@ -13,6 +14,22 @@ import org.jspecify.annotations.Nullable;
 public interface DatabaseAccess {
   /** The URL schemes, without {@code jdbc:}. The scheme {@code jdbc} stands for any other. */
   List<String> schemes();
+
+  /** What a scheme becomes in an {@link Address}. By default the driver knows the first. */
+  default String urlStart(String scheme) {
+    return "jdbc:" + schemes().get(0) + ":";
+  }
+
+  /** Whether it is a target by {@link #openFolders}, and not by {@link #openTarget}. */
+  default boolean writesFolders() {
+    return false;
+  }
+
+  /** A sink with a folder of files for each of these tables. */
+  default SinkSide openFolders(
+      Address address, Options options, List<Table> tables, OldFiles old, JobContext context) {
+    throw new UnsupportedOperationException("no folders");
+  }
 
   /** The options that a database has as the source of a sync. */
   OptionSet sourceOptions();
@@ -31,6 +48,13 @@ public interface DatabaseAccess {
   default SourceSide openChanges(Address address, ChangeRequest request, JobContext context) {
     throw new RefusedException(
         "This source has no log that can be followed. Poll it with an incremental job.");
+  }
+
+  /** What becomes of the files that a table's folder has. */
+  enum OldFiles {
+    REFUSE,
+    KEEP,
+    REPLACE
   }
 
   /** A JDBC-style URL, with the credentials apart. */

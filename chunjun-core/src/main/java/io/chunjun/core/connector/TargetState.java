@@ -1,6 +1,8 @@
 package io.chunjun.core.connector;
 
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
 
 /** What a run needs of its targets in order to resume safely. Tables go by their position. */
 public interface TargetState {
@@ -23,6 +25,12 @@ public interface TargetState {
    * Says that this process runs the job of that lock. Its dead writers' transactions should end.
    */
   default void takeOver(String name) {}
+
+  /** Tells the run that the next plans are for. It comes before that run's scripts and rows. */
+  default void joins(Membership run) {}
+
+  /** Says that only these runs of a route can still go on, so that what others have left can go. */
+  default void forgetAllBut(String route, Supplier<Set<String>> runs) {}
 
   long countRows(int table);
 
@@ -57,4 +65,12 @@ public interface TargetState {
    * Makes the next plan {@link #isIdempotent idempotent} by upserting, if every table has a key.
    */
   boolean switchToUpsert();
+
+  /**
+   * One attempt at a run.
+   *
+   * @param keepsPosition whether committed rows are never sent again, even if the run is given up
+   */
+  record Membership(
+      String route, String run, String attempt, boolean keepsPosition, boolean endless) {}
 }

@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 public record Rejection(
     String table, List<Cell> offending, String cause, List<Cell> row, boolean retracts)
     implements Serializable {
+  /** The first cell of a file's record that cannot be read. */
+  public static final String FILE = "file";
+
   private static final int LONGEST_VALUE = 80;
   private static final int LONGEST_ROW = 400;
   private static final String TRANSFORMER = "(transformer)";
@@ -94,6 +97,9 @@ public record Rejection(
   public String describe() {
     if (table.equals(TRANSFORMER)) {
       return describe("A row cannot be transformed.");
+    }
+    if (isUnread() && !row.isEmpty() && row.get(0).column().equals(FILE)) {
+      return describe("A file has a bad record.");
     }
     return describe(
         isUnread() ? "A message cannot be decoded." : "Table " + table + " cannot take a row.");

@@ -130,7 +130,7 @@ public final class RowFitter {
     return new Rejection(
         table,
         cells.stream().filter(cell -> columns.contains(cell.column())).toList(),
-        cause,
+        batch.located(row, cause),
         cells,
         batch.retracts(row));
   }

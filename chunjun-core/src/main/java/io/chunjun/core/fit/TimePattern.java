@@ -1,5 +1,6 @@
 package io.chunjun.core.fit;
 
+import io.chunjun.core.option.OptionType;
 import java.text.ParsePosition;
 import java.text.SimpleDateFormat;
 import java.time.Duration;
@@ -20,6 +21,18 @@ import java.util.TimeZone;
  */
 @SuppressWarnings("JavaUtilDate")
 public final class TimePattern {
+  public static final OptionType<String> OPTION_TYPE =
+      OptionType.scalar(
+          "date pattern",
+          text -> {
+            try {
+              return new SimpleDateFormat(text, Locale.ROOT).toPattern();
+            } catch (IllegalArgumentException e) {
+              throw new IllegalArgumentException(
+                  "must be a pattern such as yyyy-MM-dd HH:mm:ss.", e);
+            }
+          });
+
   private final SimpleDateFormat wallClock;
   private final SimpleDateFormat zoned;
 

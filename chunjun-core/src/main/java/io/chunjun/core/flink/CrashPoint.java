@@ -12,7 +12,9 @@ public enum CrashPoint {
   /** The writer has a transaction's rows. */
   BEFORE_COMMIT,
   /** The target has committed them, and nothing else knows. */
-  AFTER_COMMIT;
+  AFTER_COMMIT,
+  /** A finished run has moved one of its files into place. */
+  WHILE_PUBLISHING;
 
   /** The property whose point ends the process at once, as kill -9 does. */
   public static final String HALT_AT = "chunjun.halt-at";

@@ -31,6 +31,7 @@ final class LaneFetcher
   private final Queue<String> warnings = new ConcurrentLinkedQueue<>();
   private final CountDownLatch closed = new CountDownLatch(1);
   private final CommitPoints points;
+  private final CommitSpacing spacing;
   private final boolean tails;
 
   /** The batch to fill next; null between splits. */
@@ -41,6 +42,7 @@ final class LaneFetcher
   LaneFetcher(
       List<SourceTable> tables, SplitReader reader, Pacer pacer, SplitSource.Traits traits) {
     this.points = new CommitPoints(traits.keeping(), reader::acknowledge);
+    this.spacing = new CommitSpacing(Duration.ofMillis(traits.commitMillis()), System::nanoTime);
     this.tails = traits.tails();
     this.pacer = pacer;
     this.tables = tables;
@@ -72,7 +74,11 @@ final class LaneFetcher
       events.add(new Event.Rows(split.lane(), table, part.rows()));
     }
     reader.takeUnread().forEach(rejection -> events.add(new Event.Unread(split.lane(), rejection)));
-    Optional<Event.Position> position = reader.commitPoint();
+    Optional<Event.Position> position =
+        spacing.due(
+            reader.commitPoint(),
+            events.stream().anyMatch(event -> !(event instanceof Event.Schema)),
+            more);
     if (!more || position.isPresent()) {
       events.add(new Event.SplitEnd(split.lane(), position.orElse(null)));
     }

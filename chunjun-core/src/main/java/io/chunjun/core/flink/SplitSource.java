@@ -1,6 +1,7 @@
 package io.chunjun.core.flink;
 
 import io.chunjun.core.connector.RateLimit;
+import io.chunjun.core.connector.ReadOrder;
 import io.chunjun.core.connector.ReadTask;
 import io.chunjun.core.connector.ReaderFactory;
 import io.chunjun.core.connector.SourceTable;
@@ -45,7 +46,8 @@ public final class SplitSource implements Source<Event, LaneSplit, Json> {
    * @param tails whether the first split of its table never ends, and follows all others
    * @param tally with checkpoints that keep its splits, the number under which it is counted
    */
-  record Traits(CommitPoints.Keeping keeping, boolean tails, int tally) implements Serializable {}
+  record Traits(CommitPoints.Keeping keeping, boolean tails, int tally, long commitMillis)
+      implements Serializable {}
 
   private SplitSource(
       List<SourceTable> tables, ReadTask task, ReaderFactory readers, Traits traits) {
@@ -74,19 +76,27 @@ public final class SplitSource implements Source<Event, LaneSplit, Json> {
 
   public static SplitSource of(List<SourceTable> tables, ReadTask task, ReaderFactory readers) {
     return new SplitSource(
-        tables, task, readers, new Traits(CommitPoints.Keeping.LEDGER, false, 0));
+        tables,
+        task,
+        readers,
+        new Traits(CommitPoints.Keeping.LEDGER, false, 0, commitMillis(task)));
   }
 
   /** The source of a {@link Subscription}, whose first split is its tail. */
   public static SplitSource tailing(SourceTable table, ReadTask task, ReaderFactory readers) {
     return new SplitSource(
-        List.of(table), task, readers, new Traits(CommitPoints.Keeping.LEDGER, true, 0));
+        List.of(table),
+        task,
+        readers,
+        new Traits(CommitPoints.Keeping.LEDGER, true, 0, commitMillis(task)));
   }
 
   /** The same source, for a job that takes no checkpoints. */
   public SplitSource withoutCheckpoints() {
     return new SplitSource(
-        this, new Traits(CommitPoints.Keeping.LEDGER_WITHOUT_CHECKPOINTS, traits.tails, 0));
+        this,
+        new Traits(
+            CommitPoints.Keeping.LEDGER_WITHOUT_CHECKPOINTS, traits.tails, 0, traits.commitMillis));
   }
 
   /**
@@ -95,7 +105,8 @@ public final class SplitSource implements Source<Event, LaneSplit, Json> {
    * counted as one.
    */
   public SplitSource checkpointed(int tally) {
-    return new SplitSource(this, new Traits(CommitPoints.Keeping.CHECKPOINTS, traits.tails, tally));
+    return new SplitSource(
+        this, new Traits(CommitPoints.Keeping.CHECKPOINTS, traits.tails, tally, 0));
   }
 
   /** For reading outside a source, as a lookup does. */
@@ -167,6 +178,10 @@ public final class SplitSource implements Source<Event, LaneSplit, Json> {
 
   private boolean isCheckpointed() {
     return traits.keeping == CommitPoints.Keeping.CHECKPOINTS;
+  }
+
+  private static long commitMillis(ReadTask task) {
+    return task.orders().stream().mapToLong(ReadOrder::commitMillis).max().orElse(0);
   }
 
   private static int stageOf(Lane lane, ReadTask task, Traits traits) {

@@ -59,6 +59,10 @@ public record Option<T>(
     return used(Use.REQUIRED, "");
   }
 
+  public Option<T> optional() {
+    return used(Use.OPTIONAL, "");
+  }
+
   public Option<T> withoutEffect(String why) {
     return used(Use.WITHOUT_EFFECT, why);
   }

@@ -42,6 +42,14 @@ public final class Options {
     return entries.containsKey(option.key());
   }
 
+  /** These values, but where the others have one, theirs. */
+  public Options overriddenBy(Options others) {
+    Options both = new Options(others.path);
+    both.entries.putAll(entries);
+    both.entries.putAll(others.entries);
+    return both;
+  }
+
   /** Where this object stands in the job, for messages. */
   public String path() {
     return path;

@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import org.apache.flink.types.RowKind;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Rows of one schema, stored by column. A reader adds one cell to each column and ends the row,
@@ -25,6 +26,11 @@ public final class RowBatch implements Serializable {
   private byte[] kinds = new byte[0];
 
   private int size;
+
+  /** Where each row stands in its source, if that says so: a place such as "a.csv, line" and 7. */
+  private @Nullable String[] places = new String[0];
+
+  private long[] numbers = new long[0];
   private long mostRows = Long.MAX_VALUE;
   private long mostBytes = FULL_AT_BYTES;
 
@@ -53,6 +59,8 @@ public final class RowBatch implements Serializable {
   public RowBatch withColumns(List<ColumnVector> replaced) {
     RowBatch batch = new RowBatch(replaced.toArray(ColumnVector[]::new));
     batch.kinds = kinds;
+    batch.places = places;
+    batch.numbers = numbers;
     batch.size = size;
     return batch;
   }
@@ -81,6 +89,31 @@ public final class RowBatch implements Serializable {
 
   public int size() {
     return size;
+  }
+
+  /** Says where the open row comes from, for the message if it is rejected. */
+  public void locate(String place, long number) {
+    if (size >= places.length) {
+      places = Arrays.copyOf(places, 2 * size + FIRST_ROWS);
+      numbers = Arrays.copyOf(numbers, places.length);
+    }
+    places[size] = place;
+    numbers[size] = number;
+  }
+
+  /** Says that the open row comes from where another does. */
+  public void locateAs(RowBatch other, int row) {
+    String place = row < other.places.length ? other.places[row] : null;
+    if (place != null) {
+      locate(place, other.numbers[row]);
+    }
+  }
+
+  /** A cause, after the row's place if it has one. */
+  public String located(int row, String cause) {
+    return row < places.length && places[row] != null
+        ? places[row] + " " + numbers[row] + ": " + cause
+        : cause;
   }
 
   public void endRow() {

@@ -59,8 +59,8 @@ final class PlainFlink implements Launch {
         throw new RefusedException(
             "Table "
                 + declared.label()
-                + " has pre-sql or post-sql, which only \"chunjun run\" can run exactly once. Use"
-                + " that, or remove them.");
+                + " has pre-sql, post-sql or another step before or after its rows, which only"
+                + " \"chunjun run\" can run exactly once. Use that, or remove them.");
       }
       Optional<TargetState> target =
           sink.state()

@@ -165,6 +165,7 @@ public final class Cells {
         rows.column(i).addFrom(batch.column(i), row);
       }
     }
+    rows.locateAs(batch, row);
     rows.endRow();
   }
 

@@ -131,7 +131,8 @@ public record Steps(List<Named> all, String canonical, @Nullable ZoneId zone)
         } catch (MisfitException e) {
           rejected.add(
               Rejection.untransformed(
-                  String.valueOf(e.getMessage()), Rejection.cells(given, batch, row)));
+                  batch.located(row, String.valueOf(e.getMessage())),
+                  Rejection.cells(given, batch, row)));
           continue;
         }
         if (part == null || part.columns().size() != cells.size()) {

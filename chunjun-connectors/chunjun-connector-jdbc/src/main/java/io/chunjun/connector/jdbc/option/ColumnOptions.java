@@ -1,30 +1,17 @@
 package io.chunjun.connector.jdbc.option;
 
+import io.chunjun.core.fit.TimePattern;
 import io.chunjun.core.option.Findings;
 import io.chunjun.core.option.Option;
 import io.chunjun.core.option.OptionSet;
 import io.chunjun.core.option.OptionType;
 import io.chunjun.core.option.Options;
 import io.chunjun.core.option.Rule;
-import java.text.SimpleDateFormat;
 import java.util.List;
-import java.util.Locale;
 
 /** One entry of a {@code column} list: DataX's text or ChunJun's object. */
 public final class ColumnOptions {
   private static final String FILES_ONLY = "It belongs to file connectors; remove it.";
-  private static final OptionType<String> DATE_PATTERN =
-      OptionType.scalar(
-          "date pattern",
-          text -> {
-            try {
-              return new SimpleDateFormat(text, Locale.ROOT).toPattern();
-            } catch (IllegalArgumentException e) {
-              throw new IllegalArgumentException(
-                  "must be a pattern such as yyyy-MM-dd HH:mm:ss.", e);
-            }
-          });
-
   public static final Option<String> NAME =
       Option.of(
           "name",
@@ -33,11 +20,14 @@ public final class ColumnOptions {
   public static final Option<String> VALUE =
       Option.of("value", OptionType.TEXT, "A constant that is given instead of reading a column.");
   public static final Option<String> FORMAT =
-      Option.of("format", DATE_PATTERN, "Gives a time as text in this SimpleDateFormat pattern.");
+      Option.of(
+          "format",
+          TimePattern.OPTION_TYPE,
+          "Gives a time as text in this SimpleDateFormat pattern.");
   public static final Option<String> PARSE_FORMAT =
       Option.of(
           "parseFormat",
-          DATE_PATTERN,
+          TimePattern.OPTION_TYPE,
           "Reads text as a time in this pattern, before format applies.");
   public static final Option<Long> INDEX =
       Option.of(

@@ -70,7 +70,7 @@ final class Crashes {
   private static List<CrashPoint> points(Trial trial, JobForm form) {
     // Only a query's rows for a target without a key wait for a checkpoint.
     return form == JobForm.SQL && !trial.subject().needsKey()
-        ? List.of(CrashPoint.values())
+        ? List.of(CrashPoint.BEFORE_CHECKPOINT, CrashPoint.BEFORE_COMMIT, CrashPoint.AFTER_COMMIT)
         : List.of(CrashPoint.BEFORE_COMMIT, CrashPoint.AFTER_COMMIT);
   }
 

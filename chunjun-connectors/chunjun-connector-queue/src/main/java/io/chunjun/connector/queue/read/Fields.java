@@ -66,7 +66,7 @@ public final class Fields {
   }
 
   /** The target's carrier is the quickest. Whether a value fits is still the writer's to say. */
-  private static Field like(
+  public static Field like(
       String name, Column target, @Nullable String pattern, @Nullable ZoneId zone) {
     ValueType own = target.type();
     ValueType carrier =

@@ -45,15 +45,15 @@ public final class MessageTypes implements RawTypeConverter {
     define(ValueType.signed(Byte.SIZE), "tinyint", "byte");
   }
 
-  static Set<String> names() {
+  public static Set<String> names() {
     return TYPES.keySet();
   }
 
-  static boolean knows(String declaration) {
+  public static boolean knows(String declaration) {
     return TYPES.containsKey(parse(declaration).name());
   }
 
-  static RawType parse(String declaration) {
+  public static RawType parse(String declaration) {
     String text = declaration.strip().toLowerCase(Locale.ROOT);
     Matcher parts = DECLARATION.matcher(text);
     if (!parts.matches() || parts.group(2) == null) {

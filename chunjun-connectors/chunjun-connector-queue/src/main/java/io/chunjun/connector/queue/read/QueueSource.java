@@ -195,10 +195,17 @@ public final class QueueSource implements SourceSide, Subscription {
   @Override
   public Source<Event, ?, ?> source(ReadTask task) {
     List<ReadTask.Assignment> lanes = withAnEnd(task.lanes());
+    // Such a broker sends only a small window of messages ahead of their commit.
+    List<ReadOrder> orders =
+        inbox.consumes()
+            ? task.orders().stream()
+                .map(order -> new ReadOrder(order.stage(), order.unsplit(), order.overwrites()))
+                .toList()
+            : task.orders();
     // A commit in the target is final at once, so nothing waits for a checkpoint.
     return SplitSource.of(
             tables(),
-            new ReadTask(task.run(), task.orders(), lanes, task.limit(), task.endless()),
+            new ReadTask(task.run(), orders, lanes, task.limit(), task.endless()),
             new QueueReader.Factory(
                 inbox.receivers(),
                 decoding,

@@ -1,0 +1,61 @@
+package io.chunjun.connector.file.text;
+
+import com.google.common.base.Ascii;
+import io.chunjun.connector.file.format.InputFile;
+import io.chunjun.connector.file.format.InputFormat;
+import io.chunjun.connector.file.format.RecordReader;
+import io.chunjun.connector.file.format.TextOptions;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads delimited text.
+ *
+ * @param isDelimiterStated whether the job names it, so that a likelier one is no reason to refuse
+ * @param emptyRows null if such a row is bad
+ * @param allowsRagged whether a record may have more fields than the first, or lack unread ones
+ */
+record CsvInput(
+    CsvSyntax syntax,
+    boolean isDelimiterStated,
+    boolean hasHeader,
+    long skipLines,
+    TextOptions.@Nullable EmptyRows emptyRows,
+    boolean hasDecimalCommas,
+    boolean allowsRagged,
+    int longest)
+    implements InputFormat {
+
+  @Override
+  public Naming naming() {
+    return hasHeader ? Naming.FIXED : Naming.NONE;
+  }
+
+  @Override
+  public boolean hasTypes() {
+    return false;
+  }
+
+  @Override
+  public String unit() {
+    return "line";
+  }
+
+  /** Only reading from the start tells which line ends are quoted, and each line's number. */
+  @Override
+  public List<String> cut(InputFile file, long bytes) throws IOException {
+    if (!Decoded.isLikeAscii(syntax.encoding())
+        || syntax.delimiter() > Ascii.MAX
+        || (syntax.quotes() && syntax.quote() > Ascii.MAX)) {
+      return List.of("");
+    }
+    long firstRecord = new CsvRecords(this, file, "").number();
+    return Cuts.of(file, bytes, skipLines, firstRecord, syntax);
+  }
+
+  @Override
+  public RecordReader open(InputFile file, String part, List<String> names) throws IOException {
+    return new CsvRecords(this, file, part);
+  }
+}

@@ -1,0 +1,121 @@
+package io.chunjun.connector.file.write;
+
+import io.chunjun.connector.file.format.Compression;
+import io.chunjun.connector.file.format.FileFormats;
+import io.chunjun.connector.file.volume.Locations;
+import io.chunjun.connector.file.volume.Volume;
+import io.chunjun.core.option.JobDialect;
+import io.chunjun.core.option.Options;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/**
+ * Where one table's files go, and what they are called.
+ *
+ * @param ending with its dot, and that of the compression
+ * @param isOneFile whether the job names the very file
+ * @param ownsFolder whether the job names the folder, and no files in it
+ */
+public record Destination(
+    String folder,
+    String name,
+    String ending,
+    WriterOptions.Mode mode,
+    boolean isOneFile,
+    boolean ownsFolder)
+    implements Serializable {
+  static final String SEPARATOR = "__";
+
+  /** {@code path} is as the job has it, and {@code absolute} its absolute form. */
+  public static Destination of(String path, String absolute, Options options, Packaging packaging) {
+    WriterOptions.Mode mode = options.get(WriterOptions.MODE);
+    if (WriterOptions.namesOneFile(path, options)) {
+      String file = Locations.name(absolute);
+      String inner = Compression.stripped(file);
+      String name = inner.substring(0, inner.lastIndexOf('.'));
+      boolean tellsCompression = Compression.of(file) == packaging.compression();
+      return new Destination(
+          Locations.parent(absolute),
+          name,
+          file.substring(name.length())
+              + (tellsCompression ? "" : packaging.compression().suffix()),
+          mode.replaces() ? WriterOptions.Mode.TRUNCATE : WriterOptions.Mode.NONCONFLICT,
+          true,
+          false);
+    }
+    String given = options.find(WriterOptions.FILE_NAME).orElse("");
+    boolean isFolder =
+        given.isEmpty() || options.find(JobDialect.OPTION).equals(Optional.of(JobDialect.CHUNJUN));
+    String whole = Locations.resolved(absolute, given.replaceFirst("^/+", ""));
+    String name = isFolder ? "part" : Compression.stripped(Locations.name(whole));
+    String ending = "." + packaging.format().ending();
+    if (FileFormats.ofFile(name).isPresent()) {
+      ending = name.substring(name.lastIndexOf('.'));
+      name = name.substring(0, name.lastIndexOf('.'));
+    }
+    ending =
+        options
+            .find(WriterOptions.SUFFIX)
+            .map(suffix -> suffix.isEmpty() || suffix.startsWith(".") ? suffix : "." + suffix)
+            .orElse(ending);
+    String wrapper = packaging.compression().suffix();
+    return new Destination(
+        isFolder ? whole : Locations.parent(whole),
+        name,
+        ending.endsWith(wrapper) ? ending : ending + wrapper,
+        mode,
+        false,
+        isFolder);
+  }
+
+  /** For people, and for telling targets apart. */
+  public String label() {
+    return Locations.join(folder, name + (isOneFile ? ending : ""));
+  }
+
+  /** The files that count as this table's. They are in its folder, or in partitions of that. */
+  public List<Volume.Entry> files(Volume volume, boolean ofAnyName) throws IOException {
+    List<Volume.Entry> files = new ArrayList<>();
+    Deque<String> folders = new ArrayDeque<>(List.of(folder));
+    while (!folders.isEmpty()) {
+      for (Volume.Entry entry : volume.list(folders.remove())) {
+        if (entry.isFolder()
+            && entry.name().contains("=")
+            && !entry.name().startsWith(".")
+            && !isOneFile) {
+          folders.add(entry.path());
+        } else if (!entry.isFolder()
+            && (hasName(entry.name()) || (ofAnyName && !Locations.isHidden(entry.name())))) {
+          files.add(entry);
+        }
+      }
+    }
+    return files;
+  }
+
+  /** Deletes one of its files, and the partitions' folders that are then empty. */
+  public void delete(Volume volume, Volume.Entry file) throws IOException {
+    for (String path = file.path();
+        path.length() > folder.length();
+        path = Locations.parent(path)) {
+      volume.delete(path);
+    }
+  }
+
+  /** A name that merely starts with this one is another table's. */
+  private boolean hasName(String file) {
+    if (isOneFile) {
+      return file.equals(name + ending)
+          || file.matches(Pattern.quote(name + SEPARATOR) + "[-\\w]+" + Pattern.quote(ending));
+    }
+    return file.equals(name + ending)
+        || file.equals(name)
+        || file.matches(Pattern.quote(name + SEPARATOR) + "\\p{XDigit}{8}[-_].*");
+  }
+}

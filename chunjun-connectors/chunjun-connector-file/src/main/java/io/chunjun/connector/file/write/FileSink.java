@@ -1,0 +1,226 @@
+package io.chunjun.connector.file.write;
+
+import io.chunjun.connector.file.format.Partitions;
+import io.chunjun.connector.file.format.SchemaFile;
+import io.chunjun.connector.file.volume.Connection;
+import io.chunjun.connector.file.volume.Locations;
+import io.chunjun.connector.file.volume.Volume;
+import io.chunjun.core.catalog.Column;
+import io.chunjun.core.catalog.Table;
+import io.chunjun.core.connector.DatabaseAccess;
+import io.chunjun.core.connector.JobContext;
+import io.chunjun.core.connector.ReadOrder;
+import io.chunjun.core.connector.SinkSide;
+import io.chunjun.core.connector.SourceTable;
+import io.chunjun.core.connector.TargetState;
+import io.chunjun.core.connector.TargetTable;
+import io.chunjun.core.error.RefusedException;
+import io.chunjun.core.fit.FitPolicy;
+import io.chunjun.core.flink.BatchSink;
+import io.chunjun.core.option.Options;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+
+/** The writing half of a job that writes files. */
+public final class FileSink implements SinkSide {
+  private static final String WORK_FOLDER = "_chunjun";
+
+  private final Connection connection;
+  private final Options options;
+  private final Packaging packaging;
+  private final List<Destination> destinations;
+  private final List<Table> schemas;
+  private final boolean isUnsplit;
+  private final FitPolicy policy;
+  private final FolderState state;
+  private List<Layout> layouts = List.of();
+
+  private FileSink(
+      Connection connection,
+      String root,
+      List<Destination> destinations,
+      List<Table> schemas,
+      Options options,
+      Packaging packaging,
+      JobContext context) {
+    this.connection = connection;
+    this.options = options;
+    this.packaging = packaging;
+    this.destinations = destinations;
+    this.schemas = schemas;
+    this.policy = FitPolicy.from(options, context.zone());
+    this.isUnsplit =
+        options
+            .find(WriterOptions.SINGLE)
+            .orElse(
+                schemas.isEmpty() && (context.channels() == 1 || destinations.get(0).isOneFile()));
+    String workFolder =
+        options
+            .find(WriterOptions.WORK_PATH)
+            .map(path -> connection.ask("find", path, volume -> volume.absolute(path)))
+            .orElse(Locations.join(root, WORK_FOLDER));
+    if (connection
+        .ask("find", root, volume -> volume.find(root))
+        .filter(entry -> !entry.isFolder())
+        .isPresent()) {
+      throw new RefusedException(
+          connection.shown(root)
+              + " is a file. Name a folder, or a file with its format's ending.");
+    }
+    this.state = new FolderState(connection, workFolder, destinations);
+  }
+
+  /** All of a job's tables go to one place. It takes the connection over. */
+  public static FileSink ofJob(
+      Connection connection,
+      Destination to,
+      Options options,
+      Packaging packaging,
+      JobContext context) {
+    return new FileSink(
+        connection, to.folder(), List.of(to), List.of(), options, packaging, context);
+  }
+
+  /** Each table gets a folder of its name. */
+  public static FileSink ofTables(
+      Connection connection,
+      String root,
+      List<Table> tables,
+      DatabaseAccess.OldFiles old,
+      Options options,
+      Packaging packaging,
+      JobContext context) {
+    WriterOptions.Mode mode =
+        switch (old) {
+          case REFUSE -> WriterOptions.Mode.NONCONFLICT;
+          case KEEP -> WriterOptions.Mode.APPEND;
+          case REPLACE -> WriterOptions.Mode.OVERWRITE;
+        };
+    String ending = "." + packaging.format().ending() + packaging.compression().suffix();
+    List<Destination> destinations =
+        tables.stream()
+            .map(table -> Partitions.safeName(table.name().name()))
+            .map(
+                name ->
+                    new Destination(Locations.join(root, name), name, ending, mode, false, true))
+            .toList();
+    if (destinations.stream().map(to -> to.name().toLowerCase(Locale.ROOT)).distinct().count()
+        < tables.size()) {
+      throw new RefusedException(
+          "Two tables differ only in letter case, which a file system may ignore. Leave one out"
+              + " with --tables.");
+    }
+    return new FileSink(connection, root, destinations, tables, options, packaging, context);
+  }
+
+  @Override
+  public List<Column> columns() {
+    return Layout.listed(options);
+  }
+
+  @Override
+  public Plan plan(List<SourceTable> sources) {
+    if (layouts.isEmpty()) {
+      Connection.refusing(this::checkOldFiles);
+    }
+    layouts =
+        sources.stream()
+            .map(source -> Layout.of(source.columns(), options, packaging.format()))
+            .toList();
+    ReadOrder order =
+        new ReadOrder(
+            0,
+            isUnsplit,
+            false,
+            TimeUnit.SECONDS.toMillis(options.get(WriterOptions.ROLL_SECONDS)));
+    List<TargetTable> targets =
+        IntStream.range(0, sources.size())
+            .mapToObj(
+                i ->
+                    new TargetTable(
+                        schemas.isEmpty()
+                            ? connection.shown(destinationOf(i).label())
+                            : destinationOf(i).name(),
+                        layouts.get(i).targets(),
+                        order))
+            .toList();
+    return new Plan(targets, BatchSink.of(sources, targets, policy, writers()), Integer.MAX_VALUE);
+  }
+
+  /** Flink's own tools run no step after a job, and need none to append. */
+  @Override
+  public List<Script> after() {
+    return state.stage().run().isEmpty() && !clearsTargets() && !options.isSet(WriterOptions.MARKER)
+        ? List.of()
+        : List.of(
+            new Script("the publishing of its files", state.stage().sink(), true, this::publish));
+  }
+
+  @Override
+  public boolean clearsTargets() {
+    return destinations.get(0).mode().replaces();
+  }
+
+  @Override
+  public Optional<TargetState> state() {
+    return Optional.of(state);
+  }
+
+  @Override
+  public void close() {
+    try (connection) {
+      state.close();
+    }
+  }
+
+  private void publish() {
+    Publication publication = state.publication();
+    Set<String> filled = publication.foldersWithFiles();
+    for (int table = 0; table < destinations.size(); table++) {
+      boolean getsOneFile = !state.stage().isImmediate() && layouts.get(table).keys().isEmpty();
+      if (getsOneFile && !filled.contains(destinations.get(table).folder())) {
+        FileWriter.writeEmpty(writers(), table);
+      }
+      if (!schemas.isEmpty()) {
+        SchemaFile.write(connection, destinations.get(table).folder(), schemas.get(table));
+      }
+    }
+    publication.complete(options.find(WriterOptions.MARKER));
+  }
+
+  private FileWriter.Factory writers() {
+    return new FileWriter.Factory(
+        connection.volumes(),
+        state.stage(),
+        packaging,
+        IntStream.range(0, layouts.size()).mapToObj(this::destinationOf).toList(),
+        layouts,
+        options.find(WriterOptions.MOST_BYTES).orElse(Long.MAX_VALUE));
+  }
+
+  private Destination destinationOf(int table) {
+    return destinations.get(schemas.isEmpty() ? 0 : table);
+  }
+
+  private boolean checkOldFiles() {
+    for (Destination to : destinations) {
+      if (to.mode() == WriterOptions.Mode.NONCONFLICT) {
+        List<Volume.Entry> old =
+            connection.ask("list", to.folder(), volume -> to.files(volume, !schemas.isEmpty()));
+        if (!old.isEmpty() && !state.mayHavePublished()) {
+          throw new RefusedException(
+              connection.shown(old.get(0).path())
+                  + " is there already. "
+                  + (schemas.isEmpty()
+                      ? "Choose another name, or the writeMode truncate."
+                      : "Say what to do with such files: --if-exists append or replace."));
+        }
+      }
+    }
+    return true;
+  }
+}

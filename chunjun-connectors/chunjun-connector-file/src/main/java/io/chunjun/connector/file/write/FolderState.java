@@ -1,0 +1,210 @@
+package io.chunjun.connector.file.write;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.hash.Hashing;
+import io.chunjun.connector.file.ledger.FolderLedger;
+import io.chunjun.connector.file.ledger.FolderLocks;
+import io.chunjun.connector.file.volume.Connection;
+import io.chunjun.connector.file.volume.Locations;
+import io.chunjun.connector.file.volume.Volume;
+import io.chunjun.core.connector.Ledger;
+import io.chunjun.core.connector.TargetState;
+import io.chunjun.core.error.JobFailedException;
+import io.chunjun.core.error.RefusedException;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The ledger, the locks and the unpublished files of a sink. */
+final class FolderState implements TargetState, AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(FolderState.class);
+
+  private final Connection connection;
+  private final FolderLedger ledger;
+  private final FolderLocks locks;
+  private final List<Destination> destinations;
+  private Stage stage;
+
+  FolderState(Connection connection, String workFolder, List<Destination> destinations) {
+    this.connection = connection;
+    this.ledger = new FolderLedger(connection, workFolder);
+    this.locks = new FolderLocks(connection.volumes(), workFolder);
+    this.destinations = destinations;
+    String labels = destinations.stream().map(Destination::label).collect(joining("\n"));
+    this.stage =
+        Stage.outsideRuns(
+            workFolder, Hashing.farmHashFingerprint64().hashString(labels, UTF_8).toString());
+  }
+
+  Stage stage() {
+    return stage;
+  }
+
+  Publication publication() {
+    return new Publication(connection, ledger, stage, destinations);
+  }
+
+  /** Whether the files that are there can be those of a run that is yet to finish. */
+  boolean mayHavePublished() {
+    return ledger.committingEach().read(Stage.RUNS).values().stream()
+        .map(entry -> RunEntry.parse(entry.text()))
+        .anyMatch(run -> run.sink().equals(stage.sink()) && (run.isImmediate() || run.isSettled()));
+  }
+
+  @Override
+  public String identity() {
+    return connection.shown(stage.workFolder());
+  }
+
+  @Override
+  public Optional<Ledger> ledger() {
+    return Optional.of(ledger.committingEach());
+  }
+
+  @Override
+  public Optional<String> createLedger() {
+    return Optional.empty();
+  }
+
+  @Override
+  public boolean tryLock(String name) {
+    return Connection.refusing(() -> locks.tryLock(name));
+  }
+
+  /** A lock also keeps the others from deleting an empty ledger. */
+  @Override
+  public void takeOver(String name) {
+    Connection.refusing(
+        () -> {
+          locks.take(name);
+          return name;
+        });
+  }
+
+  @Override
+  public void joins(Membership run) {
+    if (run.endless() && destinations.get(0).mode().replaces()) {
+      throw new RefusedException(
+          "The job has no end at which to replace the old files of "
+              + destinations.get(0).label()
+              + ". Use the writeMode append.");
+    }
+    stage =
+        new Stage(
+            stage.workFolder(),
+            stage.sink(),
+            run.run(),
+            run.attempt(),
+            run.keepsPosition() || run.endless());
+    Ledger entries = ledger.committingEach();
+    Optional<Ledger.Entry> before = entries.get(stage.key());
+    Optional<RunEntry> known = before.map(entry -> RunEntry.parse(entry.text()));
+    if (known.filter(entry -> entry.attempt().equals(run.attempt())).isPresent()) {
+      return;
+    }
+    // From here on, no writer of an earlier attempt can commit a file.
+    entries.swap(
+        stage.key(),
+        before.map(Ledger.Entry::revision).orElse(Ledger.ABSENT),
+        new RunEntry(
+                run.route(),
+                stage.sink(),
+                run.run(),
+                run.attempt(),
+                stage.isImmediate(),
+                known.filter(RunEntry::isSettled).isPresent())
+            .text());
+    if (stage.isImmediate()) {
+      Publication.publishAndForget(connection, ledger, entries.keys(stage.files()));
+    }
+    Set<String> committed =
+        publication().files().stream().map(Staged::path).collect(Collectors.toSet());
+    connection.run(
+        "tidy",
+        stage.folder(),
+        volume -> {
+          for (Volume.Entry file : volume.list(stage.folder())) {
+            if (!committed.contains(file.path())) {
+              volume.delete(file.path());
+            }
+          }
+        });
+  }
+
+  @Override
+  public void forgetAllBut(String route, Supplier<Set<String>> runs) {
+    Ledger entries = ledger.committingEach();
+    List<RunEntry> known =
+        entries.read(Stage.RUNS).values().stream()
+            .map(entry -> RunEntry.parse(entry.text()))
+            .filter(run -> run.route().equals(route))
+            .toList();
+    Set<String> unfinished = known.isEmpty() ? Set.of() : runs.get();
+    for (RunEntry run : known) {
+      Stage over = run.stage(stage.workFolder());
+      if (!unfinished.contains(run.run())) {
+        if (run.isImmediate()) {
+          Publication.publishAndForget(connection, ledger, entries.keys(over.files()));
+        }
+        connection.run("delete", over.folder(), volume -> volume.deleteAll(over.folder()));
+        entries.remove(over.files());
+        entries.remove(over.key());
+      }
+    }
+  }
+
+  @Override
+  public long countRows(int table) {
+    return UNKNOWN;
+  }
+
+  @Override
+  public long countRowsRoughly(int table) {
+    return UNKNOWN;
+  }
+
+  @Override
+  public boolean canErase() {
+    return false;
+  }
+
+  @Override
+  public void erase(int table) {
+    throw new UnsupportedOperationException("a table without stable splits is one transaction");
+  }
+
+  @Override
+  public boolean isIdempotent() {
+    return false;
+  }
+
+  @Override
+  public boolean switchToUpsert() {
+    return false;
+  }
+
+  /** The last job to leave takes the work folder away, unless it has something to keep. */
+  @Override
+  public void close() {
+    try (locks) {
+      String folder = stage.workFolder();
+      if (locks.holdsAny() && locks.release() && ledger.deleteIfEmpty()) {
+        connection.run(
+            "delete",
+            folder,
+            volume -> {
+              volume.delete(Locations.parent(stage.folder()));
+              volume.delete(folder);
+            });
+      }
+    } catch (JobFailedException e) {
+      LOG.info("The work folder is left as it is", e);
+    }
+  }
+}

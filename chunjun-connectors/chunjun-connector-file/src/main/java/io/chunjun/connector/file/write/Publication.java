@@ -1,0 +1,133 @@
+package io.chunjun.connector.file.write;
+
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import io.chunjun.connector.file.ledger.FolderLedger;
+import io.chunjun.connector.file.volume.Connection;
+import io.chunjun.connector.file.volume.Locations;
+import io.chunjun.connector.file.volume.Volume;
+import io.chunjun.core.connector.Ledger;
+import io.chunjun.core.error.JobFailedException;
+import io.chunjun.core.flink.CrashPoint;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * Moves a run's files to their places, and then removes the old ones that they replace.
+ *
+ * <p>Invariant: every file's place is in the ledger before the first one moves, and stays there
+ * until the run is over. So each step can be taken again after a crash.
+ */
+record Publication(
+    Connection connection, FolderLedger ledger, Stage stage, List<Destination> destinations) {
+  /** For files that are published with their commit. Another may be doing the same. */
+  static void publishAndForget(Connection connection, FolderLedger ledger, List<String> keys) {
+    try {
+      for (String key : keys) {
+        ledger.get(key).ifPresent(entry -> Staged.parse(entry.text()).publish(connection));
+        ledger.remove(key);
+      }
+      ledger.commit();
+    } finally {
+      ledger.rollBack();
+    }
+  }
+
+  List<Staged> files() {
+    return ledger.committingEach().read(stage.files()).values().stream()
+        .map(entry -> Staged.parse(entry.text()))
+        .toList();
+  }
+
+  Set<String> foldersWithFiles() {
+    return files().stream().map(file -> Locations.parent(file.place())).collect(Collectors.toSet());
+  }
+
+  /**
+   * {@code marker} is the name of the empty file that says that all is there, if the job wants one.
+   */
+  void complete(Optional<String> marker) {
+    settle();
+    List<String> markers =
+        marker.stream()
+            .flatMap(name -> destinations.stream().map(to -> Locations.join(to.folder(), name)))
+            .toList();
+    markers.forEach(path -> connection.run("delete", path, volume -> volume.delete(path)));
+    List<Staged> files = files();
+    for (Staged file : files) {
+      file.publish(connection);
+      CrashPoint.WHILE_PUBLISHING.pass();
+    }
+    Set<String> own = files.stream().map(Staged::place).collect(Collectors.toSet());
+    for (Destination to : destinations) {
+      if (to.mode().replaces()) {
+        connection.run("remove the old files of", to.label(), volume -> removeOld(volume, to, own));
+      }
+    }
+    markers.forEach(
+        path -> connection.run("write", path, volume -> volume.write(path, new byte[0])));
+  }
+
+  private void settle() {
+    try {
+      Ledger.Entry entry =
+          ledger
+              .get(stage.key())
+              .orElseThrow(
+                  () ->
+                      new JobFailedException(
+                          "The run's ledger in "
+                              + connection.shown(stage.workFolder())
+                              + " has gone. Pass --fresh."));
+      RunEntry run = RunEntry.parse(entry.text());
+      if (run.isSettled() || stage.isImmediate()) {
+        return;
+      }
+      Map<String, Ledger.Entry> entries = ledger.read(stage.files());
+      Set<String> there =
+          connection.ask("list", stage.folder(), volume -> volume.list(stage.folder())).stream()
+              .map(Volume.Entry::path)
+              .collect(Collectors.toSet());
+      Multiset<String> plainPlaces = HashMultiset.create();
+      entries.values().forEach(each -> plainPlaces.add(Staged.parse(each.text()).plainPlace()));
+      entries.forEach(
+          (key, each) -> {
+            Staged file = Staged.parse(each.text());
+            if (!there.contains(file.path())) {
+              throw new JobFailedException(
+                  "The unfinished file "
+                      + connection.shown(file.path())
+                      + " has gone. Pass --fresh to write all again.");
+            } else if (plainPlaces.count(file.plainPlace()) == 1 && mayTake(file.plainPlace())) {
+              ledger.swap(
+                  key, each.revision(), new Staged(file.path(), file.plainPlace(), "").text());
+            }
+          });
+      ledger.swap(stage.key(), entry.revision(), run.settled().text());
+      ledger.commit();
+    } finally {
+      ledger.rollBack();
+    }
+  }
+
+  /** A file that has appeared during the run is replaced only if the job says so. */
+  private boolean mayTake(String place) {
+    return !place.isEmpty()
+        && (destinations.get(0).mode().replaces()
+            || connection.ask("find", place, volume -> volume.find(place)).isEmpty());
+  }
+
+  private void removeOld(Volume volume, Destination to, Set<String> own) throws IOException {
+    String mark = Destination.SEPARATOR + stage.token() + "-";
+    for (Volume.Entry file : to.files(volume, to.mode() == WriterOptions.Mode.OVERWRITE)) {
+      // Another sink of the same run can write into the same folder.
+      if (!own.contains(file.path()) && !file.name().contains(mark)) {
+        to.delete(volume, file);
+      }
+    }
+  }
+}
