@@ -130,6 +130,9 @@ public final class Copier {
     endless = work.isEndless();
     printsRows = work.sink().printsRows();
     ephemeral = work.isEphemeral();
+    if (endless) {
+      work.sink().state().ifPresent(TargetState::checkEndless);
+    }
     Opening opening = new Opening(work, stages);
     ActiveRun active = opening.open();
     report(RunStatus.State.RUNNING);
@@ -269,8 +272,7 @@ public final class Copier {
               work.identity().route(),
               runId,
               UUID.randomUUID().toString(),
-              work.keepsPosition(),
-              work.isEndless());
+              work.keepsPosition() || work.isEndless());
       work.sink().state().ifPresent(state -> state.joins(membership));
       work.opened(attempt, active);
       if (work.keepsPosition() && stateless) {

@@ -166,6 +166,11 @@ final class SqlSinks implements SinkSide, TargetState {
   }
 
   @Override
+  public void checkEndless() {
+    states().forEach(TargetState::checkEndless);
+  }
+
+  @Override
   public void joins(Membership run) {
     states().forEach(state -> state.joins(run));
   }

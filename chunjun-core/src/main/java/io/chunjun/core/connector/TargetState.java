@@ -26,6 +26,9 @@ public interface TargetState {
    */
   default void takeOver(String name) {}
 
+  /** Refuses a job without an end, if the targets need one. */
+  default void checkEndless() {}
+
   /** Tells the run that the next plans are for. It comes before that run's scripts and rows. */
   default void joins(Membership run) {}
 
@@ -71,6 +74,5 @@ public interface TargetState {
    *
    * @param keepsPosition whether committed rows are never sent again, even if the run is given up
    */
-  record Membership(
-      String route, String run, String attempt, boolean keepsPosition, boolean endless) {}
+  record Membership(String route, String run, String attempt, boolean keepsPosition) {}
 }

@@ -34,28 +34,10 @@ class KafkaBenchmark {
   private static final int BATCH = 4_096;
   private static final int CHUNK = 50_000;
   private static final String HEAP = "-Xmx1g";
-  private static final String TABLE =
-      """
-      create table sale (id bigint primary key, buyer int not null, items int not null, state smallint not null,
-        total decimal(12,2) not null, reference varchar(32) not null, label varchar(64) not null,
-        street varchar(128) not null, due date not null, placed timestamp not null, remark text, settled boolean not null);
-      """;
-  private static final String FILL =
-      """
-      insert into sale select n, n * 7919 % 250000, 1 + n % 12, n % 6, n * 104729 % 10000000 / 100.0,
-        'S-' || lpad(n::text, 14, '0'), (array['买家', 'Käufer ', 'Buyer '])[1 + n % 3] || n % 8191,
-        n % 811 || (array[' Long Harbour Road, Northtown', '号 北京市朝阳区建国路'])[1 + n % 2],
-        date '2022-01-01' + (n % 1000)::int, timestamp '2022-01-01' + n * interval '7 seconds',
-        case when n % 4 > 0 then md5(n::text) end, n % 3 = 0
-      from generate_series(1, ROWS::bigint) n
-      """;
   private static final String DECLARED =
       "id BIGINT, buyer INT, items INT, state SMALLINT, total DECIMAL(12,2), reference STRING,"
           + " label STRING, street STRING, due DATE, placed TIMESTAMP(6), remark STRING, settled"
           + " BOOLEAN";
-  private static final String CHECKSUM =
-      "select count(*), sum(hashtextextended(sale::text, 0)) from sale";
-
   private final Kafka kafka = new Kafka();
   private final String topic = kafka.newTopic(4);
   private final TestDatabase target = Postgres.shared().newDatabase();
@@ -97,7 +79,7 @@ class KafkaBenchmark {
 
   /** PostgreSQL makes the messages, and the checksum of their rows. */
   private String fill(long rows) {
-    target.sql(TABLE + FILL.replace("ROWS", "" + rows));
+    target.sql(Sales.TABLE + Sales.FILL.replace("ROWS", "" + rows));
     try (KafkaProducer<String, String> producer =
         kafka.producer(Map.of("batch.size", 128 << 10, "linger.ms", 50))) {
       for (long first = 1; first <= rows; first += CHUNK) {
@@ -113,7 +95,7 @@ class KafkaBenchmark {
             .forEach(message -> producer.send(new ProducerRecord<>(topic, message)));
       }
     }
-    return target.sql(CHECKSUM);
+    return target.sql(Sales.CHECKSUM);
   }
 
   private String source(String connector) {
@@ -181,7 +163,7 @@ class KafkaBenchmark {
     long start = System.nanoTime();
     copy.run();
     double seconds = (System.nanoTime() - start) / 1e9;
-    assertThat(target.sql(CHECKSUM)).isEqualTo(expected);
+    assertThat(target.sql(Sales.CHECKSUM)).isEqualTo(expected);
     return seconds;
   }
 

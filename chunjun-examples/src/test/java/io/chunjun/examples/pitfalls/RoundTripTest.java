@@ -94,17 +94,66 @@ class RoundTripTest {
     "6, MARIADB, MARIADB, MARIADB"
   })
   void valuesComeBackTheSame(long seed, Engine home, Engine first, Engine second) {
-    Random random = new Random(seed);
+    TestDatabase source = filled(seed, home);
+    TestDatabase one = first.empty();
+    TestDatabase two = second.empty();
+    TestDatabase back = home.with(table(home));
+
+    Cli.run("sync", source.url(), one.url()).succeeded();
+    Cli.run("sync", one.url(), two.url(), "--target-option", "insertSqlMode=insert").succeeded();
+
+    for (WritePath path : WritePath.values()) {
+      back.sql("delete from t");
+      path.of(JobBuilder.from(two, "t").to(back, "t")).writing("timeZone", "UTC").run().succeeded();
+      assertSameRows(home, source, back, "seed " + seed + " by " + path);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "7, POSTGRESQL, csv",
+    "8, MARIADB, csv",
+    "9, POSTGRESQL, json",
+    "10, MARIADB, jsonl.gz"
+  })
+  void valuesComeBackTheSameFromAFile(long seed, Engine home, String ending) {
+    TestDatabase source = filled(seed, home);
+    TestDatabase back = home.with(table(home));
+    String file = Cli.newPath("." + ending).toString();
+
+    JobBuilder.from(source, "t").writerNamed("file").writing("path", file).run().succeeded();
+    JobBuilder.fromStream("path", file).readerNamed("file").to(back, "t").run().succeeded();
+    assertSameRows(home, source, back, "seed " + seed + " by jobs");
+
+    String folder = "file:" + Cli.newPath("");
+    TestDatabase created = home.empty();
+    Cli.run(
+            "sync",
+            source.url(),
+            folder,
+            "--target-option",
+            "fileType=" + ending.replace(".gz", ""))
+        .succeeded();
+    Cli.run("sync", folder, created.url()).succeeded();
+    back.sql("delete from t");
+    JobBuilder.from(created, "t").to(back, "t").writing("timeZone", "UTC").run().succeeded();
+    assertSameRows(home, source, back, "seed " + seed + " by sync");
+  }
+
+  private static String table(Engine home) {
     boolean postgresql = home == Engine.POSTGRESQL;
-    String table =
-        IntStream.range(0, DOMAINS.size())
-            .mapToObj(
-                i ->
-                    "c"
-                        + i
-                        + " "
-                        + (postgresql ? DOMAINS.get(i).inPostgresql : DOMAINS.get(i).inMariaDb))
-            .collect(joining(", ", "create table t (id int primary key, ", ");"));
+    return IntStream.range(0, DOMAINS.size())
+        .mapToObj(
+            i ->
+                "c"
+                    + i
+                    + " "
+                    + (postgresql ? DOMAINS.get(i).inPostgresql : DOMAINS.get(i).inMariaDb))
+        .collect(joining(", ", "create table t (id int primary key, ", ");"));
+  }
+
+  private static TestDatabase filled(long seed, Engine home) {
+    Random random = new Random(seed);
     String rows =
         IntStream.range(0, ROWS)
             .mapToObj(
@@ -116,37 +165,27 @@ class RoundTripTest {
                         .collect(joining(", ", "(" + id + ", ", ")")))
             .collect(joining(",\n", "insert into t values ", ";"));
     String helpers =
-        postgresql
+        home == Engine.POSTGRESQL
             ? "create function unhex(text) returns bytea return decode($1, 'hex'); create function"
                 + " utf8(bytea) returns text return convert_from($1, 'UTF8');"
             : "set sql_mode = 'strict_all_tables'; create function utf8(b blob) returns text"
                 + " deterministic return convert(b using utf8mb4);";
-    TestDatabase source = home.with(helpers + table + rows);
-    TestDatabase one = first.empty();
-    TestDatabase two = second.empty();
-    TestDatabase back = home.with(table);
-    Cli.run("sync", source.url(), one.url()).succeeded();
-    Cli.run("sync", one.url(), two.url(), "--target-option", "insertSqlMode=insert").succeeded();
+    return home.with(helpers + table(home) + rows);
+  }
 
+  private static void assertSameRows(
+      Engine home, TestDatabase source, TestDatabase back, String way) {
     String exactly =
-        postgresql
+        home == Engine.POSTGRESQL
             ? "select t from t order by id"
             : IntStream.range(0, DOMAINS.size())
                 .mapToObj(RoundTripTest::exactlyInMariaDb)
                 .collect(joining(", ", "select id, ", " from t order by id"));
     List<String> expected = source.sql(exactly).lines().toList();
-    for (WritePath path : WritePath.values()) {
-      back.sql("delete from t");
-      path.of(JobBuilder.from(two, "t").to(back, "t")).writing("timeZone", "UTC").run().succeeded();
-      List<String> found = back.sql(exactly).lines().toList();
-      assertThat(found).hasSameSizeAs(expected).hasSizeGreaterThanOrEqualTo(ROWS);
-      IntStream.range(0, found.size())
-          .forEach(
-              i ->
-                  assertThat(found.get(i))
-                      .as("seed %d by %s", seed, path)
-                      .isEqualTo(expected.get(i)));
-    }
+    List<String> found = back.sql(exactly).lines().toList();
+    assertThat(found).hasSameSizeAs(expected).hasSizeGreaterThanOrEqualTo(ROWS);
+    IntStream.range(0, found.size())
+        .forEach(i -> assertThat(found.get(i)).as(way).isEqualTo(expected.get(i)));
   }
 
   private static String exactlyInMariaDb(int column) {

@@ -125,7 +125,7 @@ final class JsonRecords implements RecordReader {
 
   @Override
   public Set<String> ignored() {
-    return paths.isEmpty() ? ignored : Set.of();
+    return paths.isEmpty() && !format.isClosed() ? ignored : Set.of();
   }
 
   @Override

@@ -34,7 +34,8 @@ final class WatchedText extends Reader {
 
   @Override
   public int read(char[] into, int offset, int length) throws IOException {
-    int count = text.read(into, offset, length);
+    // At its largest buffer, FastCSV asks for more than that has room for.
+    int count = text.read(into, offset, Math.min(length, into.length - offset));
     if (count < 0 && quoting.isQuoted()) {
       flaws.removeIf(flaw -> flaw.record == records);
       note("it has a quote that is never closed, and so takes the rest of the file");

@@ -88,20 +88,19 @@ final class FolderState implements TargetState, AutoCloseable {
   }
 
   @Override
-  public void joins(Membership run) {
-    if (run.endless() && destinations.get(0).mode().replaces()) {
+  public void checkEndless() {
+    if (destinations.get(0).mode().replaces()) {
       throw new RefusedException(
           "The job has no end at which to replace the old files of "
               + destinations.get(0).label()
               + ". Use the writeMode append.");
     }
+  }
+
+  @Override
+  public void joins(Membership run) {
     stage =
-        new Stage(
-            stage.workFolder(),
-            stage.sink(),
-            run.run(),
-            run.attempt(),
-            run.keepsPosition() || run.endless());
+        new Stage(stage.workFolder(), stage.sink(), run.run(), run.attempt(), run.keepsPosition());
     Ledger entries = ledger.committingEach();
     Optional<Ledger.Entry> before = entries.get(stage.key());
     Optional<RunEntry> known = before.map(entry -> RunEntry.parse(entry.text()));

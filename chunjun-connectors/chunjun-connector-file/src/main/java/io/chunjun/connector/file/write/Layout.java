@@ -22,6 +22,7 @@ import io.chunjun.core.row.RowBatch;
 import io.chunjun.core.row.ValueText;
 import io.chunjun.core.type.Kind;
 import io.chunjun.core.type.RawType;
+import io.chunjun.core.type.Trait;
 import io.chunjun.core.type.ValueType;
 import java.io.Serializable;
 import java.time.ZoneOffset;
@@ -54,6 +55,7 @@ record Layout(List<Column> targets, List<Column> stored, List<Integer> sources, 
             .mapToObj(
                 i -> typed(allNames.get(i), options.list(WriterOptions.ALL_TYPES).get(i), null))
             .toList();
+    List<Options> entries = WriterOptions.listed(options);
     List<Column> targets = new ArrayList<>();
     for (Column column : wanted) {
       if (keys.contains(targets.size())) {
@@ -63,7 +65,12 @@ record Layout(List<Column> targets, List<Column> stored, List<Integer> sources, 
             all.isEmpty()
                 ? column
                 : all.get(placeOf(column.name(), all, options.path(WriterOptions.ALL_NAMES)));
-        targets.add(format.holding(own).allowingNull());
+        Column held = format.holding(own);
+        // Text holds anything, but a type that the job names is to hold too.
+        boolean isTyped =
+            !all.isEmpty()
+                || (!entries.isEmpty() && entries.get(targets.size()).isSet(ReaderOptions.TYPE));
+        targets.add((isTyped && held.type().has(Trait.DYNAMIC) ? own : held).allowingNull());
       }
     }
     List<Integer> inFiles =

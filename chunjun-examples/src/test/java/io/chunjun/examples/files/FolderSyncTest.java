@@ -1,0 +1,99 @@
+package io.chunjun.examples.files;
+
+import static io.chunjun.examples.files.FileJobs.crash;
+import static io.chunjun.examples.files.FileJobs.folder;
+import static io.chunjun.examples.files.FileJobs.lines;
+import static io.chunjun.examples.files.FileJobs.visible;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.chunjun.connector.kit.TestDatabase;
+import io.chunjun.core.flink.CrashPoint;
+import io.chunjun.examples.Cli;
+import io.chunjun.examples.Engine;
+import io.chunjun.examples.Numbers;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** Folders as the two sides of a sync. */
+class FolderSyncTest {
+  private static final String TABLES =
+      """
+      create table "_a/b" (id bigint primary key, price numeric(9, 2) not null, at timestamptz);
+      insert into "_a/b" values (9007199254740993, 1.5, '2026-01-31 08:00:00.000001Z');
+      create table nulls (a int, b text); insert into nulls values (null, null), (null, '');
+      create table empty (a date);
+      """;
+  private static final String ALL =
+      "table \"_a/b\"; select a, b from nulls order by b; table empty";
+
+  @Test
+  void aDatabaseGoesIntoFilesAndBackWithItsTypesAndKeys() {
+    TestDatabase source = Engine.POSTGRESQL.with(TABLES);
+    Path folder = Cli.newPath("");
+    Cli.run("sync", source.url(), "file:" + folder).succeeded();
+    assertThat(visible(folder))
+        .containsEntry("nulls/nulls.csv", "a,b\n,\n,\"\"\n")
+        .containsEntry("empty/empty.csv", "a\n")
+        .hasSize(3);
+    TestDatabase target = Engine.POSTGRESQL.empty();
+
+    Cli.run("sync", "file:" + folder, target.url()).succeeded();
+
+    String types =
+        "select attname, format_type(atttypid, atttypmod), attnotnull from pg_attribute where"
+            + " attrelid = '\"_a/b\"'::regclass and attnum > 0";
+    assertThat(target.sql(ALL)).isEqualTo(source.sql(ALL));
+    assertThat(target.sql(types)).isEqualTo(source.sql(types));
+    assertThat(target.count("pg_index where indrelid = '\"_a/b\"'::regclass and indisprimary"))
+        .isOne();
+  }
+
+  @Test
+  void oldFilesNeedAPolicy() {
+    TestDatabase source = Numbers.source(Engine.SQLITE, "", 1);
+    String url = "file:" + folder("t/theirs.csv", "id,v\n0,old\n");
+    Path folder = Path.of(url.substring("file:".length()));
+
+    Cli.run("sync", source.url(), url).refused("theirs.csv", "--if-exists");
+    Cli.run("sync", source.url(), url, "--if-exists", "upsert").refused("no keys");
+    Cli.run("sync", Engine.MARIADB.empty().url(), url, "--follow").refused("Files cannot apply");
+    crash(CrashPoint.AFTER_COMMIT, "sync", source.url(), url, "--if-exists", "append");
+    assertThat(Cli.run("reset", source.url(), url).succeeded().out()).contains("Forgotten");
+    Cli.run("sync", source.url(), url, "--if-exists", "append").succeeded();
+    assertThat(lines(folder)).containsExactlyInAnyOrder("id,v", "0,old", "id,v", "1,v1");
+    Cli.run(
+            "sync",
+            source.url(),
+            url,
+            "--if-exists",
+            "replace",
+            "--target-option",
+            "fileType=jsonl")
+        .succeeded();
+
+    assertThat(visible(folder)).isEqualTo(Map.of("t/t.jsonl", "{\"id\":1,\"v\":\"v1\"}\n"));
+  }
+
+  @Test
+  void eachOfAFoldersFilesIsATableOfText() {
+    Path folder =
+        folder(
+            "people.csv",
+            "Id,Zip\n1,007\n",
+            "events.json",
+            "{\"n\":1.50,\"ok\":true}",
+            "README.md",
+            "");
+    TestDatabase target = Engine.POSTGRESQL.empty();
+
+    assertThat(
+            Cli.run("sync", "file:" + folder, target.url(), "--column-type", "people.Id=int")
+                .succeeded()
+                .all())
+        .contains("README.md");
+
+    assertThat(target.sql("select \"Id\" + 1, \"Zip\" from people; table events"))
+        .isEqualTo("2|007\n1.50|t");
+  }
+}
