@@ -31,6 +31,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Delimited text as people save it: pitfalls F1 to F3. */
 class CsvReadingTest {
@@ -166,10 +167,40 @@ class CsvReadingTest {
         .contains("0 rows read");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "\"id\";\"code\";\"price\"\n1;007;1.5\n2;b;\n",
+        "id\tcode\tprice\r1\t007\t1.5\r2\tb\t",
+        "sep=:\nid:code:price\n1:007:1.5\n2:b:\n",
+        "\n\nID,Code,Price\n\n1,007,1.5\n  \n2,b,\n\n"
+      })
+  void whatLeavesNoDoubtGivesTheCleanResult(String content) {
+    TestDatabase target = Engine.POSTGRESQL.with(TABLE);
+    reading(folder("in.csv", content), "skipHeader", true, "splitSize", 5)
+        .to(target, "t")
+        .run()
+        .succeeded();
+    assertThat(target.sql(ROWS)).isEqualTo(CLEAN);
+  }
+
+  @Test
+  void aDeclaredDateMustBeOneAndAFailedExportIsNoEmptyTable() {
+    TestDatabase target = Engine.SQLITE.with("create table t (d date)");
+    reading(folder("in.csv", "46053"), "column", List.of(object("index", 0, "type", "date")))
+        .to(target, "t")
+        .run()
+        .failed("line 1", "46053");
+    reading(folder("in.csv", ""), "skipHeader", true)
+        .to(target, "t")
+        .run()
+        .refused("is empty", "allowEmpty");
+  }
+
   static Stream<Arguments> savedOtherwise() {
     return Stream.of(
-        Arguments.of("id;code;price\n1;007;1.5\n2;b;\n", "fieldDelimiter", ";"),
-        Arguments.of("id\tcode\tprice\n1\t007\t1.5\n2\tb\t\n", "fieldDelimiter", "\\t"),
+        Arguments.of("id;code;price;a,b\n1;007;1.5;\n2;b;;\n", "fieldDelimiter", ";"),
+        Arguments.of("id, code, price\n1, \"007\" , 1.5\n2, b , \n", "trimSpaces", true),
         Arguments.of("id,code,price\n1,007,\"1,5\"\n2,b,\n", "decimalSeparator", ","),
         Arguments.of("Prices, \"2026\n\nid,code,price\n1,007,1.5\n2,b,\n", "skipLines", 1),
         Arguments.of("Prices,,\n,,\nid,code,price\n1,007,1.5\n2,b,\n", "skipLines", 1),

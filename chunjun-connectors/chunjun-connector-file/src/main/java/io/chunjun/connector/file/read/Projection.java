@@ -173,7 +173,10 @@ final class Projection {
                           + " ("
                           + stored.stream().map(Wish::name).collect(joining(", "))
                           + ")"
-                      : "reads the index " + last,
+                      : "reads "
+                          + (last < stored.size() && stored.get(last).index() < 0
+                              ? stored.get(last).name() + " as its column " + (last + 1)
+                              : "the index " + last),
                   first.advice())
               .strip());
     }

@@ -70,7 +70,8 @@ public final class ReaderOptions {
               "What to read, in the order of the writer's columns. By default all.")
           .withExample(List.of("*"));
   static final Option<Boolean> ALLOWS_NONE =
-      Option.of("allowEmpty", OptionType.BOOLEAN, "Lets a path match no file.").withDefault(false);
+      Option.of("allowEmpty", OptionType.BOOLEAN, "Lets a path match no file, or only empty ones.")
+          .withDefault(false);
   static final Option<Long> SPLIT_BYTES =
       Option.of(
           "splitSize",
@@ -83,10 +84,9 @@ public final class ReaderOptions {
           .unsupported("Use COALESCE in a transformSql.");
 
   /** Those that a sync can set too. */
-  public static final OptionSet SHARED = OptionSet.of(FILTER, SPLIT_BYTES);
+  public static final OptionSet SHARED = OptionSet.of(FILTER, SPLIT_BYTES, ALLOWS_NONE);
 
-  public static final OptionSet OF_JOBS =
-      OptionSet.of(COLUMN, ALLOWS_NONE, NULL_REPLACEMENT).and(SHARED);
+  public static final OptionSet OF_JOBS = OptionSet.of(COLUMN, NULL_REPLACEMENT).and(SHARED);
 
   private ReaderOptions() {}
 

@@ -2,6 +2,7 @@ package io.chunjun.connector.file.read;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Iterables;
 import io.chunjun.connector.file.format.Compression;
 import io.chunjun.connector.file.format.FileFormat;
 import io.chunjun.connector.file.format.FileFormats;
@@ -44,6 +45,8 @@ public final class TableFiles {
   private final FileFormats.Chosen chosen;
   private final InputFormat format;
   private final List<StoredFile> files = new ArrayList<>();
+  private final List<String> emptyFiles = new ArrayList<>();
+  private final boolean needsHeaders;
   private final Set<String> keysBelowRoot = new LinkedHashSet<>();
 
   /**
@@ -80,10 +83,20 @@ public final class TableFiles {
     this.chosen =
         FileFormats.choose(
             options,
-            files.isEmpty() ? paths.get(0) : files.get(0).fullName(),
+            files.isEmpty()
+                ? Iterables.getFirst(emptyFiles, paths.get(0))
+                : files.get(0).fullName(),
             habits,
             context.zone());
     this.format = chosen.format().input(chosen.choice());
+    this.needsHeaders =
+        format.naming() == InputFormat.Naming.FIXED && !options.get(ReaderOptions.ALLOWS_NONE);
+    if (needsHeaders && !files.isEmpty() && !emptyFiles.isEmpty()) {
+      context.note(
+          "These files are empty, and lack even a header: "
+              + emptyFiles.stream().limit(MOST_NAMED).collect(joining(", "))
+              + ".");
+    }
     checkOneFormat();
     FileFormats.noteIdle(chosen, FileFormat::readerOptions, context::note);
   }
@@ -190,6 +203,11 @@ public final class TableFiles {
         return shape.get();
       }
     }
+    if (needsHeaders && !emptyFiles.isEmpty()) {
+      throw new RefusedException(
+          connection.shown(emptyFiles.get(0))
+              + " is empty, as after a failed export. Get it again, or set allowEmpty.");
+    }
     RecordReader none = new NoRecords();
     return shaping.apply(new Projection(format, label, none, partitionKeys()), none);
   }
@@ -244,6 +262,8 @@ public final class TableFiles {
           .forEach(entry -> files.add(file.inside(entry)));
     } else if (file.size() > 0 || file.compression() != Compression.NONE) {
       files.add(file);
+    } else {
+      emptyFiles.add(file.path());
     }
   }
 

@@ -70,29 +70,23 @@ record Wish(
               zone);
     }
     ValueType type = new MessageTypes().toValueType(raw);
-    Kind wanted = target == null ? null : target.type().kind();
     // DataX has one type for all fractions, and one for all times. Neither may cost a digit.
     boolean isNumber = raw.name().equals("double");
     boolean isTime = raw.name().equals("date");
-    if (target != null
-        && wanted != null
-        && ((isNumber && wanted.isNumber()) || (isTime && wanted.isTemporal()))) {
+    boolean suitsTarget =
+        target != null
+            && (isNumber
+                ? target.type().kind().isNumber()
+                : isTime && target.type().kind().isTemporal());
+    if (target != null && suitsTarget && !target.type().has(Trait.DYNAMIC)) {
       return like(name, target, pattern, zone);
     } else if (isNumber) {
       type = ValueType.of(Kind.DECIMAL).with(Trait.NON_FINITE);
-    } else if (isTime) {
-      return new Field(
-          Column.of(
-                  name,
-                  raw,
-                  pattern != null && pattern.matches(".*[HhKk].*")
-                      ? ValueType.of(Kind.TIMESTAMP)
-                      : type)
-              .shownIn(zone),
-          false,
-          FitPolicy.exactIn(zone),
-          pattern,
-          null);
+    } else if (target != null && suitsTarget) {
+      type = ValueType.of(target.type().kind()).with(Trait.ZERO_DATES);
+    } else if (isTime
+        && (pattern == null ? !entry.isSet(ReaderOptions.NAME) : pattern.matches(".*[HhKk].*"))) {
+      type = ValueType.of(Kind.TIMESTAMP).with(Trait.ZERO_DATES);
     }
     return new Field(
         Column.of(name, raw, type).shownIn(zone), true, FitPolicy.exactIn(zone), pattern, null);

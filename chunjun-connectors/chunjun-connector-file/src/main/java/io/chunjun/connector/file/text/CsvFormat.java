@@ -29,7 +29,8 @@ public final class CsvFormat implements FileFormat {
       Option.of(
           "fieldDelimiter",
           CHARACTER,
-          "Between fields; also \\t or \\u0001. By default a comma, and a tab in .tsv files.");
+          "Between fields; also \\t or \\u0001. By default a comma, a tab in .tsv files, or the"
+              + " only one in the header.");
   private static final Option<Character> QUOTE =
       Option.of("quoteCharacter", CHARACTER, "Around a field. Inside it is doubled.")
           .alsoNamed("textQualifier")
@@ -57,6 +58,11 @@ public final class CsvFormat implements FileFormat {
                   }),
               "That of the fields that are read as numbers.")
           .withDefault('.');
+  private static final Option<Boolean> TRIMS =
+      Option.of(
+          "trimSpaces",
+          OptionType.BOOLEAN,
+          "Takes the spaces around each field off, unless they are quoted.");
   private static final Option<Boolean> RAGGED =
       Option.of(
               "raggedLines",
@@ -97,7 +103,12 @@ public final class CsvFormat implements FileFormat {
   @Override
   public OptionSet readerOptions() {
     return SYNTAX.and(
-        TextOptions.SKIP_LINES, TextOptions.EMPTY_ROWS, DECIMAL_SIGN, RAGGED, TextOptions.LONGEST);
+        TextOptions.SKIP_LINES,
+        TextOptions.EMPTY_ROWS,
+        DECIMAL_SIGN,
+        TRIMS,
+        RAGGED,
+        TextOptions.LONGEST);
   }
 
   @Override
@@ -112,6 +123,7 @@ public final class CsvFormat implements FileFormat {
     return new CsvInput(
         syntax(choice),
         options.isSet(DELIMITER) || syntax(choice).delimiter() != ',',
+        options.isSet(TRIMS),
         choice.hasHeader(),
         options.get(TextOptions.SKIP_LINES),
         options.find(TextOptions.EMPTY_ROWS).orElse(keepsEmpty ? TextOptions.EmptyRows.KEEP : null),
@@ -148,7 +160,8 @@ public final class CsvFormat implements FileFormat {
                 ? options.get(QUOTE)
                 : CsvSyntax.NO_QUOTE,
             options.find(NULL_TEXT).orElse(habits.nullText()),
-            options.get(TextOptions.ENCODING));
+            options.get(TextOptions.ENCODING),
+            options.find(TRIMS).orElse(false));
     if (syntax.delimiter() == syntax.quote()) {
       throw new RefusedException(options.path(DELIMITER) + ": is the quote too. Choose another.");
     } else if (CharMatcher.anyOf("\r\n" + syntax.delimiter() + syntax.quote())

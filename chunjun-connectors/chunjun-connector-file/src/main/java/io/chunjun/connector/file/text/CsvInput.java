@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 record CsvInput(
     CsvSyntax syntax,
     boolean isDelimiterStated,
+    boolean isTrimmingStated,
     boolean hasHeader,
     long skipLines,
     TextOptions.@Nullable EmptyRows emptyRows,
@@ -45,17 +46,32 @@ record CsvInput(
   /** Only reading from the start tells which line ends are quoted, and each line's number. */
   @Override
   public List<String> cut(InputFile file, long bytes) throws IOException {
+    CsvInput own = CsvTop.adapted(this, file);
+    CsvSyntax spelling = own.syntax;
     if (!Decoded.isLikeAscii(syntax.encoding())
-        || syntax.delimiter() > Ascii.MAX
+        || spelling.delimiter() > Ascii.MAX
         || (syntax.quotes() && syntax.quote() > Ascii.MAX)) {
       return List.of("");
     }
-    long firstRecord = new CsvRecords(this, file, "").number();
-    return Cuts.of(file, bytes, skipLines, firstRecord, syntax);
+    long firstRecord = new CsvRecords(own, file, "").number();
+    return Cuts.of(file, bytes, own.skipLines, firstRecord, spelling);
   }
 
   @Override
   public RecordReader open(InputFile file, String part, List<String> names) throws IOException {
-    return new CsvRecords(this, file, part);
+    return new CsvRecords(CsvTop.adapted(this, file), file, part);
+  }
+
+  CsvInput delimitedBy(char delimiter, long moreSkipped) {
+    return new CsvInput(
+        syntax.delimitedBy(delimiter),
+        true,
+        isTrimmingStated,
+        hasHeader,
+        skipLines + moreSkipped,
+        emptyRows,
+        hasDecimalCommas,
+        allowsRagged,
+        longest);
   }
 }

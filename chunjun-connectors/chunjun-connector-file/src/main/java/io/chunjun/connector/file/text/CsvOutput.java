@@ -180,7 +180,9 @@ record CsvOutput(
     public boolean quoteValue(int line, int field, String value) {
       return syntax.quotes()
           && !nulls.get(field)
-          && (value.equals(syntax.nullText()) || SIGNS.matchesAnyOf(value));
+          && (value.equals(syntax.nullText())
+              || value.startsWith(" ")
+              || SIGNS.matchesAnyOf(value));
     }
   }
 }

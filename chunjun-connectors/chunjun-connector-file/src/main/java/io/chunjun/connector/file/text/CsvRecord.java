@@ -41,6 +41,15 @@ final class CsvRecord extends CsvCallbackHandler<CsvRecord> {
     return ends[field] - offset(field);
   }
 
+  /** Without the spaces at its end, unless it is quoted. */
+  int lengthTrimmed(int field) {
+    int length = length(field);
+    while (length > 0 && !isQuoted(field) && text[offset(field) + length - 1] == ' ') {
+      length--;
+    }
+    return length;
+  }
+
   boolean isQuoted(int field) {
     return quoted.get(field);
   }

@@ -1,6 +1,5 @@
 package io.chunjun.connector.file.text;
 
-import com.google.common.base.CharMatcher;
 import io.chunjun.connector.file.format.InputFile;
 import io.chunjun.connector.file.format.RecordReader;
 import io.chunjun.connector.file.format.RowBuilder;
@@ -25,7 +24,6 @@ final class CsvRecords implements RecordReader {
       Pattern.compile("\\s*[-+]?[\\d. ]*,\\d+(?:[eE][-+]?\\d+)?\\s*");
   private static final Pattern WITH_POINT =
       Pattern.compile("\\s*[-+]?[\\d, ]*\\.[\\d.,]+(?:[eE][-+]?\\d+)?\\s*");
-  private static final String TITLE = "If a title stands at the top, set skipLines";
 
   private final CsvInput format;
   private final char[] nullText;
@@ -54,7 +52,7 @@ final class CsvRecords implements RecordReader {
     }
     first = isAhead ? cursor.record().fields().stream().map(String::strip).toList() : List.of();
     if (isAhead) {
-      checkTop();
+      CsvTop.check(format, cursor);
     }
     int width = isAhead || format.hasHeader() || blanks == 0 ? first.size() : 1;
     columns =
@@ -105,7 +103,13 @@ final class CsvRecords implements RecordReader {
       if (!row.wants(i)) {
         continue;
       } else if (i < record.count()) {
-        add(record.chars(), record.offset(i), record.length(i), record.isQuoted(i), i, row);
+        add(
+            record.chars(),
+            record.offset(i),
+            format.syntax().trims() ? record.lengthTrimmed(i) : record.length(i),
+            record.isQuoted(i),
+            i,
+            row);
       } else {
         add(record.chars(), 0, 0, false, i, row);
       }
@@ -128,7 +132,7 @@ final class CsvRecords implements RecordReader {
     return "Check that fieldDelimiter is "
         + CsvSyntax.shown(format.syntax().delimiter())
         + ". "
-        + TITLE
+        + CsvTop.TITLE
         + ".";
   }
 
@@ -157,35 +161,6 @@ final class CsvRecords implements RecordReader {
         || (format.emptyRows() == TextOptions.EmptyRows.SKIP && record.isEmpty());
   }
 
-  private void checkTop() throws IOException {
-    CsvRecord record = cursor.record();
-    String where = "line " + cursor.line() + ": ";
-    for (char other :
-        format.isDelimiterStated() ? new char[0] : CsvSyntax.OTHER_DELIMITERS.toCharArray()) {
-      int count =
-          IntStream.range(0, record.count())
-              .filter(field -> !record.isQuoted(field) || cursor.flaw() != null)
-              .map(field -> CharMatcher.is(other).countIn(record.field(field)))
-              .sum();
-      if (count >= Math.max(1, record.count() - 1)) {
-        throw new IOException(
-            String.format(
-                "%sits fields may be separated by %s, and not by %s. Set fieldDelimiter to the"
-                    + " right one",
-                where, CsvSyntax.shown(other), CsvSyntax.shown(format.syntax().delimiter())));
-      }
-    }
-    if (format.hasHeader() && cursor.flaw() != null) {
-      throw new IOException(where + cursor.flaw());
-    } else if (format.hasHeader() && first.stream().anyMatch(name -> name.contains("\0"))) {
-      throw new IOException(where + "it " + Decoded.complaint(format.syntax().encoding()));
-    } else if (format.hasHeader()
-        && first.size() > 1
-        && first.stream().skip(1).allMatch(String::isEmpty)) {
-      throw new IOException(where + "the header names only its first column. " + TITLE);
-    }
-  }
-
   private void check(CsvRecord record, RowBuilder row) throws UndecodableException {
     String flaw = cursor.flaw();
     int count = Math.max(1, record.count());
@@ -200,7 +175,7 @@ final class CsvRecords implements RecordReader {
               count,
               format.hasHeader() ? "the header" : "the file's first line",
               columns.size(),
-              columns.size() == 1 ? ". " + TITLE : ""));
+              columns.size() == 1 ? ". " + CsvTop.TITLE : ""));
     } else if (format.emptyRows() == null && record.isEmpty()) {
       throw new UndecodableException(
           "all its fields are empty. Set emptyRows to skip, or to keep for a row of NULLs");

@@ -7,8 +7,9 @@ import java.io.Serializable;
  *
  * @param quote {@link #NO_QUOTE} if no field is quoted
  * @param nullText stands for NULL where it is not quoted
+ * @param trims whether spaces around a field are no part of it
  */
-record CsvSyntax(char delimiter, char quote, String nullText, String encoding)
+record CsvSyntax(char delimiter, char quote, String nullText, String encoding, boolean trims)
     implements Serializable {
   /** No field starts with the second half of a pair. */
   static final char NO_QUOTE = '\uDFFF';
@@ -18,6 +19,10 @@ record CsvSyntax(char delimiter, char quote, String nullText, String encoding)
 
   boolean quotes() {
     return quote != NO_QUOTE;
+  }
+
+  CsvSyntax delimitedBy(char other) {
+    return new CsvSyntax(other, quote, nullText, encoding, trims);
   }
 
   static String shown(char delimiter) {

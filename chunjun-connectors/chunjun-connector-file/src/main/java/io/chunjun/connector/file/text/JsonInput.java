@@ -32,7 +32,7 @@ record JsonInput(String encoding, boolean hasLines, int longest, boolean isClose
   @Override
   public List<String> cut(InputFile file, long bytes) throws IOException {
     return Decoded.isLikeAscii(encoding) && JsonTexts.areLines(this, file)
-        ? Cuts.of(file, bytes, 0, 0, new CsvSyntax(',', CsvSyntax.NO_QUOTE, "", encoding))
+        ? Cuts.of(file, bytes, 0, 0, new CsvSyntax(',', CsvSyntax.NO_QUOTE, "", encoding, false))
         : List.of("");
   }
 

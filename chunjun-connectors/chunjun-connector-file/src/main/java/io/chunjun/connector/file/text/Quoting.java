@@ -6,6 +6,7 @@ final class Quoting {
   enum Sign {
     NOTHING,
     RECORD_END,
+    PADDING,
     TEXT_AFTER_QUOTE
   }
 
@@ -18,11 +19,13 @@ final class Quoting {
 
   private final char delimiter;
   private final char quote;
+  private final boolean trims;
   private State state = State.FIELD_START;
 
   Quoting(CsvSyntax syntax) {
     this.delimiter = syntax.delimiter();
     this.quote = syntax.quote();
+    this.trims = syntax.trims();
   }
 
   boolean isQuoted() {
@@ -38,6 +41,8 @@ final class Quoting {
     } else if (next == '\n' || next == '\r') {
       state = State.FIELD_START;
       return Sign.RECORD_END;
+    } else if (trims && next == ' ' && state != State.BARE) {
+      return Sign.PADDING;
     } else if (next == quote && state != State.BARE) {
       state = State.QUOTED;
     } else if (state == State.AFTER_QUOTE) {

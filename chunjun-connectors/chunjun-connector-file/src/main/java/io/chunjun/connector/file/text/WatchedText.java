@@ -41,12 +41,17 @@ final class WatchedText extends Reader {
       note("it has a quote that is never closed, and so takes the rest of the file");
     }
     char before = previous;
+    int end = offset;
     for (int i = offset; i < offset + count; i++) {
       char next = into[i];
       Quoting.Sign sign = quoting.next(next);
+      if (sign == Quoting.Sign.PADDING) {
+        continue;
+      }
+      into[end++] = next;
       if (sign == Quoting.Sign.RECORD_END && (next == '\r' || before != '\r')) {
         // FastCSV would take an LF for part of a CRLF if the last field has a quoted CR.
-        into[i] = '\r';
+        into[end - 1] = '\r';
         records++;
       } else if (Decoded.isMark(before, next)) {
         note("it " + Decoded.complaint(encoding));
@@ -58,7 +63,7 @@ final class WatchedText extends Reader {
       before = next;
     }
     previous = before;
-    return count;
+    return count < 0 ? count : end - offset;
   }
 
   @Override
