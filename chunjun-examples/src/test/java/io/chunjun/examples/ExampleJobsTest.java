@@ -3,6 +3,8 @@ package io.chunjun.examples;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.chunjun.connector.kit.TestDatabase;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 
@@ -16,6 +18,7 @@ class ExampleJobsTest {
         .containsExactlyInAnyOrder(
             "count-generated-rows.sql",
             "live-totals.sql",
+            "load-csv.json",
             "load-kafka-topic.json",
             "load-rocketmq-topic.json",
             "mirror-orders.json",
@@ -71,6 +74,17 @@ class ExampleJobsTest {
   }
 
   @Test
+  void loadCsv() throws IOException {
+    Path file = Cli.newPath(".csv");
+    Files.writeString(file, "Amount;ID;Placed\r\n1,25;1;31.01.2026\r\n;2;01.02.2026\r\n");
+    TestDatabase target =
+        Engine.POSTGRESQL.with("create table orders (id int, placed date, amount numeric(9,2))");
+    run("load-csv.json", file.toString(), target);
+    assertThat(target.sql("select id, placed, coalesce(amount, -1) from orders order by id"))
+        .isEqualTo("1|2026-01-31|1.25\n2|2026-02-01|-1");
+  }
+
+  @Test
   void countGeneratedRows() {
     assertThat(
             Cli.run("run", JOBS.resolve("count-generated-rows.sql"))
@@ -102,11 +116,16 @@ class ExampleJobsTest {
   }
 
   private static void run(String job, TestDatabase source, TestDatabase target) {
+    run(job, source.jdbcUrl(), target);
+  }
+
+  private static void run(String job, String source, TestDatabase target) {
+
     Cli.run(
             "run",
             JOBS.resolve(job),
             "-p",
-            "source=" + source.jdbcUrl(),
+            "source=" + source,
             "-p",
             "target=" + target.jdbcUrl(),
             "-p",

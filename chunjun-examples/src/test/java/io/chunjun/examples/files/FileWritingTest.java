@@ -50,6 +50,10 @@ class FileWritingTest {
     crash(CrashPoint.WHILE_PUBLISHING, "run", job, "--parallelism", 2);
     assertThat(visible(folder)).containsAllEntriesOf(before).hasSize(before.size() + 1);
     assertThat(folder.resolve("_SUCCESS")).doesNotExist();
+    writing(reading(folder.resolve("*.csv")), Cli.newPath(""))
+        .run()
+        .refused("has not finished writing", "_INCOMPLETE");
+
     Cli.run("run", job).succeeded();
 
     assertThat(lines(folder))
@@ -134,6 +138,17 @@ class FileWritingTest {
     shell(folder, "rm _chunjun/staged/*/*");
     Cli.run("run", job).failed("has gone", "--fresh");
     assertThat(lines(folder)).hasSize(30);
+  }
+
+  @Test
+  void aRunThatReplacesHalfPublishedFilesLeavesAFolderThatCanBeRead() {
+    Path folder = Cli.newPath("");
+    Path job = writing(inSplits(30), folder, "writeMode", "truncate").channels(2).file();
+    crash(CrashPoint.WHILE_PUBLISHING, "run", job);
+    Cli.run("run", job, "--fresh").succeeded();
+
+    assertThat(folder.toFile().list()).allMatch(name -> name.startsWith("part__"));
+    assertThat(lines(folder)).containsExactlyInAnyOrderElementsOf(numbered(1, 30));
   }
 
   @Test

@@ -4,9 +4,11 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
+import io.chunjun.connector.file.format.IncompleteMark;
 import io.chunjun.connector.file.volume.Locations;
 import io.chunjun.connector.file.volume.Volume;
 import java.io.IOException;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,6 +34,8 @@ public final class Listing {
   private final Volume volume;
   private final Map<String, Volume.Entry> found = new TreeMap<>();
   private final Set<String> passedOver = new TreeSet<>();
+
+  private final Set<IncompleteMark> marks = new HashSet<>();
 
   private Listing(Volume volume) {
     this.volume = volume;
@@ -62,6 +66,19 @@ public final class Listing {
     return List.copyOf(found.values());
   }
 
+  /** Fails if a job has only put a part of these files there. */
+  Listing whole() throws IOException {
+    for (IncompleteMark mark : marks) {
+      if (found.values().stream().anyMatch(mark::covers)) {
+        throw new IOException(
+            "a job has not finished writing there. Let it finish, or delete "
+                + mark.path()
+                + " to read the part that is there");
+      }
+    }
+    return this;
+  }
+
   /** Those that may have rows, but whose names hide them. */
   Set<String> passedOver() {
     return passedOver;
@@ -87,6 +104,7 @@ public final class Listing {
     String wanted = rest.isEmpty() ? "*" : rest.get(0);
     Predicate<String> matches = matcher(wanted);
     for (Volume.Entry child : volume.list(entry.path())) {
+      IncompleteMark.of(child).ifPresent(marks::add);
       if (!matches.test(child.name())) {
         continue;
       } else if (!Locations.isHidden(child.name())

@@ -218,7 +218,8 @@ public final class TableFiles {
 
   private List<Volume.Entry> list(String path, JobContext context) {
     String pattern = connection.ask("find", path, volume -> volume.absolute(path));
-    Listing listing = connection.ask("list", pattern, volume -> Listing.of(volume, pattern));
+    Listing listing =
+        connection.ask("list", pattern, volume -> Listing.of(volume, pattern).whole());
     Predicate<String> isWanted =
         options
             .find(ReaderOptions.FILTER)

@@ -2,6 +2,7 @@ package io.chunjun.connector.file.write;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
+import io.chunjun.connector.file.format.IncompleteMark;
 import io.chunjun.connector.file.ledger.FolderLedger;
 import io.chunjun.connector.file.volume.Connection;
 import io.chunjun.connector.file.volume.Locations;
@@ -56,8 +57,14 @@ record Publication(
         marker.stream()
             .flatMap(name -> destinations.stream().map(to -> Locations.join(to.folder(), name)))
             .toList();
-    markers.forEach(path -> connection.run("delete", path, volume -> volume.delete(path)));
+    markers.forEach(this::delete);
     List<Staged> files = files();
+    List<IncompleteMark> marks =
+        destinations.stream()
+            .filter(to -> !stage.isImmediate() && (files.size() > 1 || to.mode().replaces()))
+            .map(to -> new IncompleteMark(to.folder(), stage.token(), to.name()))
+            .toList();
+    marks.forEach(mark -> writeEmpty(mark.path()));
     for (Staged file : files) {
       file.publish(connection);
       CrashPoint.WHILE_PUBLISHING.pass();
@@ -68,8 +75,16 @@ record Publication(
         connection.run("remove the old files of", to.label(), volume -> removeOld(volume, to, own));
       }
     }
-    markers.forEach(
-        path -> connection.run("write", path, volume -> volume.write(path, new byte[0])));
+    marks.forEach(mark -> delete(mark.path()));
+    markers.forEach(this::writeEmpty);
+  }
+
+  private void writeEmpty(String path) {
+    connection.run("write", path, volume -> volume.write(path, new byte[0]));
+  }
+
+  private void delete(String path) {
+    connection.run("delete", path, volume -> volume.delete(path));
   }
 
   private void settle() {
@@ -127,6 +142,15 @@ record Publication(
       // Another sink of the same run can write into the same folder.
       if (!own.contains(file.path()) && !file.name().contains(mark)) {
         to.delete(volume, file);
+      }
+    }
+    // What a run that was given up had left is gone now.
+    for (Volume.Entry entry : volume.list(to.folder())) {
+      if (IncompleteMark.of(entry)
+          .filter(old -> !old.token().equals(stage.token()))
+          .filter(old -> to.mode() == WriterOptions.Mode.OVERWRITE || old.name().equals(to.name()))
+          .isPresent()) {
+        volume.delete(entry.path());
       }
     }
   }
