@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A JSON object in stored state. Its text is ASCII, so that any column or file keeps it. */
@@ -24,6 +25,10 @@ public final class Json {
           .streamReadConstraints(
               StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build())
           .build();
+
+  private static final Pattern FOR_PROGRAMMERS =
+      Pattern.compile(
+          "(?s)( \\((start marker|for \\w+ starting) at|: enable `| \\(not recognized as one).*");
 
   private final Map<String, Object> members = new LinkedHashMap<>();
 
@@ -37,6 +42,11 @@ public final class Json {
     } catch (IOException e) {
       throw new IllegalArgumentException("not valid JSON", e);
     }
+  }
+
+  /** A parser's message as a cause, without its advice to programmers. */
+  public static String complaint(String message) {
+    return "it is not valid JSON: " + FOR_PROGRAMMERS.matcher(message).replaceFirst("");
   }
 
   /** Writes maps, lists, objects of this class and scalars. */

@@ -77,7 +77,7 @@ public final class NestedCodec implements Serializable {
       }
       return value;
     } catch (JsonProcessingException e) {
-      throw new MisfitException("it is not valid JSON: " + e.getOriginalMessage());
+      throw new MisfitException(Json.complaint(e.getOriginalMessage()));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -67,6 +67,21 @@ class JsonFilesTest {
   }
 
   @Test
+  void linesEndAsOnAnySystemAndErrorsSpeakOfTheFile() {
+    TestDatabase target = Engine.SQLITE.with(TABLE);
+    JobBuilder job =
+        reading(folder("in.jsonl", "{\"id\":1}\r{\"id\":2}\r\n{\"id\":NaN}\n[\r"))
+            .to(target, "t")
+            .setting("errorLimit", object("record", 2));
+    job.run().succeeded();
+
+    assertThat(target.sql("select id from t order by id")).isEqualTo("1\n2");
+    assertThat(Cli.run("dirty", "list", job.file()).succeeded().out())
+        .contains("line 3: it is not valid JSON", "line 4: it is no JSON object", "set fileType")
+        .doesNotContain("JsonReadFeature");
+  }
+
+  @Test
   void addaxsPathsLeadIntoObjects() {
     Path folder = folder("data", "{\"a\":{\"b\":[1,2.50]},\"c\":{\"d\":true}}\n{\"c\":null}");
     List<Object> columns =

@@ -136,7 +136,11 @@ final class JsonRecords implements RecordReader {
     boolean hasMembers = false;
     try (JsonParser json = texts.parser(record)) {
       if (json.nextToken() != JsonToken.START_OBJECT) {
-        throw new UndecodableException("it is no JSON object");
+        throw new UndecodableException(
+            "it is no JSON object"
+                + (json.currentToken() == JsonToken.START_ARRAY
+                    ? ". If the whole file is one array, set fileType to json"
+                    : ""));
       }
       for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
         hasMembers = true;

@@ -12,6 +12,7 @@ import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.google.common.base.CharMatcher;
 import io.chunjun.connector.file.format.InputFile;
 import io.chunjun.connector.queue.format.Jsons;
+import io.chunjun.core.json.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
@@ -34,6 +35,7 @@ final class JsonTexts {
   private final StringBuilder line = new StringBuilder();
   private int position;
   private int filled;
+  private boolean followsCr;
   private long number;
 
   private JsonTexts(JsonInput format, InputFile file, Span span, boolean inLines)
@@ -115,9 +117,7 @@ final class JsonTexts {
         ? "it is nested over "
             + MOST_DEPTH
             + " levels deep, or has a value that is longer than maxFieldSize"
-        : "it is not valid JSON: "
-            + Decoded.shown(e.getOriginalMessage())
-                .replaceFirst("(?s) \\((start marker|for \\w+ starting) at.*", "");
+        : Json.complaint(Decoded.shown(e.getOriginalMessage()));
   }
 
   private @Nullable String nextIn(JsonParser json) throws IOException {
@@ -154,8 +154,10 @@ final class JsonTexts {
           return !line.isEmpty();
         }
       }
+      position += followsCr && buffer[position] == '\n' ? 1 : 0;
+      followsCr = false;
       int start = position;
-      while (position < filled && buffer[position] != '\n') {
+      while (position < filled && buffer[position] != '\n' && buffer[position] != '\r') {
         position++;
       }
       line.append(buffer, start, position - start);
@@ -167,7 +169,7 @@ final class JsonTexts {
                 + format.longest()
                 + " characters. Raise maxFieldSize");
       } else if (position < filled) {
-        position++;
+        followsCr = buffer[position++] == '\r';
         return true;
       }
     }

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import io.chunjun.core.json.Json;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -60,10 +61,7 @@ public final class Jsons {
         reading.read(json);
       } while (json.nextToken() != null);
     } catch (JsonProcessingException e) {
-      throw new UndecodableException(
-          "it is not valid JSON: "
-              + e.getOriginalMessage()
-                  .replaceFirst("(?s) \\((start marker|for \\w+ starting) at.*", ""));
+      throw new UndecodableException(Json.complaint(e.getOriginalMessage()));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
