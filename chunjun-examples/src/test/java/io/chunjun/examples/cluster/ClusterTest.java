@@ -116,6 +116,7 @@ class ClusterTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"json", "sql"})
+  @Tag("slow")
   void aStoppedOrKilledLauncherIsFollowedByTheSameCommand(String kind) {
     TestDatabase target = Engine.MARIADB.with(KEYLESS);
     Path job = slowJob(kind, target);
@@ -183,6 +184,7 @@ class ClusterTest {
   }
 
   @Test
+  @Tag("slow")
   void aJoinRunsAsABatch() {
     TestDatabase target = Engine.POSTGRESQL.with(KEYLESS);
     Path job =
@@ -201,6 +203,7 @@ class ClusterTest {
   }
 
   @Test
+  @Tag("slow")
   void aDetachedJobIsRefusedOrStoppedAsAnyOther() {
     TestDatabase source = Numbers.source(Engine.POSTGRESQL, "primary key", 10);
     TestDatabase target = Engine.MARIADB.with(KEYLESS);

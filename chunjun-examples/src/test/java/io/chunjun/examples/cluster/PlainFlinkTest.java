@@ -16,9 +16,11 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Our jars in the lib folder of a Flink that knows nothing of our launcher. */
+@Tag("slow")
 class PlainFlinkTest {
   @Test
   void aTableAndACatalogWorkAndFlinksOwnRestartLeavesEachRowOnce() throws IOException {

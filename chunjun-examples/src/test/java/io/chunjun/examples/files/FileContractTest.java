@@ -2,7 +2,9 @@ package io.chunjun.examples.files;
 
 import io.chunjun.connector.kit.contract.Subject;
 import io.chunjun.examples.kit.QuickContract;
+import org.junit.jupiter.api.Tag;
 
+@Tag("slow")
 class FileContractTest implements QuickContract {
   @Override
   public Subject subject() {

@@ -24,6 +24,7 @@ class PostgresCdcTest {
   private static final String ALL = "select * from t order by id";
 
   @Test
+  @Tag("slow")
   void valuesArriveThroughAKillAndATruncateEndsTheJob() throws IOException {
     String table =
         """

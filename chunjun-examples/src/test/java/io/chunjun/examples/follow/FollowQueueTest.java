@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -27,6 +28,7 @@ class FollowQueueTest {
 
   @ParameterizedTest
   @EnumSource(names = {"MARIADB", "POSTGRESQL"})
+  @Tag("slow")
   void eachTableHasATopicAndEachKeyOnePartition(Engine engine) {
     String bytes = engine == Engine.MARIADB ? "varbinary(9)" : "bytea";
     TestDatabase source =

@@ -5,6 +5,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class ThroughQueueTest {
   @Test
   void kafka() {
@@ -12,7 +13,6 @@ class ThroughQueueTest {
   }
 
   @Test
-  @Tag("slow")
   void kafkaWithManyKills() {
     throughKafka(8);
   }

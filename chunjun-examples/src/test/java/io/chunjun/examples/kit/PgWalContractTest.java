@@ -6,7 +6,9 @@ import io.chunjun.connector.kit.TestDatabase;
 import io.chunjun.connector.kit.contract.Subject;
 import io.chunjun.examples.Engine;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Tag;
 
+@Tag("slow")
 class PgWalContractTest implements QuickContract {
   private static final TestDatabase DATABASE = Engine.POSTGRESQL.empty();
 

@@ -6,7 +6,9 @@ import io.chunjun.connector.kit.contract.Subject;
 import io.chunjun.examples.Engine;
 import java.util.Map;
 import java.util.Properties;
+import org.junit.jupiter.api.Tag;
 
+@Tag("slow")
 class RdbmsContractTest implements QuickContract {
   static final String DRIVER =
       org.postgresql.Driver.class.getProtectionDomain().getCodeSource().getLocation().getPath();

@@ -16,6 +16,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -92,6 +93,7 @@ class ValuesTest {
 
   @ParameterizedTest
   @MethodSource("copies")
+  @Tag("slow")
   void arriveUnchangedThroughTheLog(List<Edge> edges, Engine from, Engine to) {
     TimeZone.setDefault(TimeZone.getTimeZone("Asia/Shanghai"));
     String keyless = "create table twins (id int, " + columnsOf(edges) + ");";

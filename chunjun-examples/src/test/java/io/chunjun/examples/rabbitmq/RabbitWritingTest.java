@@ -11,6 +11,7 @@ import io.chunjun.examples.brokers.Jobs;
 import io.chunjun.examples.follow.Shop;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class RabbitWritingTest {
@@ -133,6 +134,7 @@ class RabbitWritingTest {
   }
 
   @Test
+  @Tag("slow")
   void aFollowedDatabaseGetsAQueueForEachTable() {
 
     String prefix = Jobs.newName();

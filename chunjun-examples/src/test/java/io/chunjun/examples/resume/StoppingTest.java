@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -123,6 +124,7 @@ class StoppingTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"true", "pid in (select pid from pg_locks where locktype = 'advisory')"})
+  @Tag("slow")
   void aRunThatAnotherMachineHasFinishedIsNotCopiedAgain(String lost) throws IOException {
     start(
         job.setting("speed", object("channel", 1, "record", 200)).reading("splitSize", 10).file());

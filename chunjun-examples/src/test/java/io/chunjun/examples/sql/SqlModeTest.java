@@ -10,6 +10,7 @@ import io.chunjun.examples.Sql;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Queries that relate rows to each other, in a job that names no runtime mode. */
@@ -117,6 +118,7 @@ class SqlModeTest {
   }
 
   @Test
+  @Tag("slow")
   void aStreamThatFillsTheHeapEndsAndSaysSo() {
     Path job =
         Sql.file(

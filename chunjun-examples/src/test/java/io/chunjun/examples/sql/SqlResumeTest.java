@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -39,6 +40,7 @@ class SqlResumeTest {
 
   @ParameterizedTest
   @EnumSource
+  @Tag("slow")
   void killsLoseAndDoubleNothingAtAnyParallelism(Engine engine) {
     TestDatabase target =
         engine.with(
@@ -219,6 +221,7 @@ class SqlResumeTest {
   }
 
   @Test
+  @Tag("slow")
   void pollingGoesOnThroughAnOutageAStopAndAKill() {
     TestDatabase source = Numbers.source(Engine.MARIADB, "primary key", 10);
     TestDatabase target = Engine.POSTGRESQL.with("create table t (id int, v text)");
