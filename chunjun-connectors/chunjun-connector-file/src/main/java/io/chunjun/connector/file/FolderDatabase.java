@@ -60,7 +60,8 @@ final class FolderDatabase implements Database {
         top.isFolder() ? connection.ask("list", root, volume -> volume.list(root)) : List.of(top)) {
       if (Locations.isHidden(entry.name()) && top.isFolder()) {
         continue;
-      } else if (entry.isFolder()
+      }
+      if (entry.isFolder()
           || options.isSet(FileFormats.TYPE)
           || FileFormats.ofFile(entry.name()).isPresent()
           || Compression.of(entry.name()) == Compression.ZIP) {

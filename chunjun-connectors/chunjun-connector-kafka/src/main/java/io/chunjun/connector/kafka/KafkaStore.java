@@ -181,16 +181,17 @@ final class KafkaStore implements Store {
   /**
    * A compacted topic's records cannot be deleted, and its consumers must learn of the rows' end.
    */
+  @SuppressWarnings("FutureReturnValueIgnored") // The callback keeps the failure.
   private void sendTombstones(String topic) {
     Set<Map.Entry<ByteBuffer, Integer>> live = liveKeys(topic);
     Brokers brokers = cluster.brokers().untuned();
     AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
     try (KafkaProducer<byte[], byte[]> producer = brokers.producer()) {
-      live.forEach(
-          row ->
-              producer.send(
-                  new ProducerRecord<>(topic, row.getValue(), row.getKey().array(), null),
-                  (sent, e) -> failure.compareAndSet(null, e)));
+      for (Map.Entry<ByteBuffer, Integer> row : live) {
+        producer.send(
+            new ProducerRecord<>(topic, row.getValue(), row.getKey().array(), null),
+            (sent, e) -> failure.compareAndSet(null, e));
+      }
     }
     Exception first = failure.get();
     if (first != null) {

@@ -107,9 +107,8 @@ public final class Listing {
       IncompleteMark.of(child).ifPresent(marks::add);
       if (!matches.test(child.name())) {
         continue;
-      } else if (!Locations.isHidden(child.name())
-          || Locations.isHidden(wanted)
-          || isPartition(child)) {
+      }
+      if (!Locations.isHidden(child.name()) || Locations.isHidden(wanted) || isPartition(child)) {
         walk(child, rest.isEmpty() || anyDepth ? rest : rest.subList(1, rest.size()), depth + 1);
       } else if (!BOOKKEEPING.matcher(child.name()).matches()
           && (child.isFolder() || child.size() > 0)) {

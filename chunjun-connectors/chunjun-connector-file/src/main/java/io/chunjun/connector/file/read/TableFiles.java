@@ -2,7 +2,6 @@ package io.chunjun.connector.file.read;
 
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.collect.Iterables;
 import io.chunjun.connector.file.format.Compression;
 import io.chunjun.connector.file.format.FileFormat;
 import io.chunjun.connector.file.format.FileFormats;
@@ -84,7 +83,7 @@ public final class TableFiles {
         FileFormats.choose(
             options,
             files.isEmpty()
-                ? Iterables.getFirst(emptyFiles, paths.get(0))
+                ? emptyFiles.stream().findFirst().orElse(paths.get(0))
                 : files.get(0).fullName(),
             habits,
             context.zone());

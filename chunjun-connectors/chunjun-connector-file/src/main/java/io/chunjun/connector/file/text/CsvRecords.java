@@ -102,7 +102,8 @@ final class CsvRecords implements RecordReader {
     for (int i = 0; i < columns.size(); i++) {
       if (!row.wants(i)) {
         continue;
-      } else if (i < record.count()) {
+      }
+      if (i < record.count()) {
         add(
             record.chars(),
             record.offset(i),
