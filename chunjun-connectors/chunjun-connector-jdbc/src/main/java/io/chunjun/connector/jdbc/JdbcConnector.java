@@ -64,6 +64,16 @@ public abstract class JdbcConnector implements Connector, DatabaseAccess {
     return OptionSet.of();
   }
 
+  /** Keys by which a writer can name its one table without a connection list. */
+  protected OptionSet inPlaceOfConnection() {
+    return OptionSet.of();
+  }
+
+  /** A writer's options, with the connection that those keys stand for. */
+  protected Options withConnection(Options writer, Findings findings) {
+    return writer;
+  }
+
   /** False if its reads go by the option fetchSize. */
   protected boolean streamsRows() {
     return true;
@@ -94,7 +104,8 @@ public abstract class JdbcConnector implements Connector, DatabaseAccess {
   }
 
   @Override
-  public final Store inspectWriter(Options options, JobContext context) {
+  public final Store inspectWriter(Options given, JobContext context) {
+    Options options = withConnection(given, new Findings());
     return new JdbcStore(
         name(),
         new Sessions(dialect(options), Purpose.ADMINISTER),
@@ -110,7 +121,7 @@ public abstract class JdbcConnector implements Connector, DatabaseAccess {
 
   @Override
   public final OptionSet writerOptions() {
-    return WriterOptions.of(exampleUrl()).and(ownWriterOptions());
+    return WriterOptions.of(exampleUrl(), inPlaceOfConnection()).and(ownWriterOptions());
   }
 
   @Override
@@ -134,7 +145,10 @@ public abstract class JdbcConnector implements Connector, DatabaseAccess {
 
   @Override
   public final void checkWriter(Options options, Findings findings) {
-    WriterOptions.check(dialect(options), options, findings);
+    Options complete = withConnection(options, findings);
+    if (complete.isSet(WriterOptions.CONNECTION)) {
+      WriterOptions.check(dialect(complete), complete, findings);
+    }
   }
 
   @Override
@@ -153,7 +167,8 @@ public abstract class JdbcConnector implements Connector, DatabaseAccess {
   }
 
   @Override
-  public final Optional<WholeDatabase> wholeDatabase(Options options) {
+  public final Optional<WholeDatabase> wholeDatabase(Options given) {
+    Options options = withConnection(given, new Findings());
     if (!WriterOptions.takesAllTables(options)) {
       return Optional.empty();
     }
@@ -185,7 +200,8 @@ public abstract class JdbcConnector implements Connector, DatabaseAccess {
   }
 
   @Override
-  public final SinkSide openSink(Options options, JobContext context) {
+  public final SinkSide openSink(Options given, JobContext context) {
+    Options options = withConnection(given, new Findings());
     return JdbcSink.ofJob(new Sessions(dialect(options), Purpose.ADMINISTER), options, context);
   }
 

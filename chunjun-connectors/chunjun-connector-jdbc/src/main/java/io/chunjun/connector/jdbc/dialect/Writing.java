@@ -91,6 +91,11 @@ public abstract class Writing {
     return "DEFAULT";
   }
 
+  /** How many connections may write this target at the same time, as the server is set up. */
+  public int mostWriters(WriteTarget target) throws SQLException {
+    return Integer.MAX_VALUE;
+  }
+
   /** Called at the start of each transaction. */
   public void begin() throws SQLException {}
 

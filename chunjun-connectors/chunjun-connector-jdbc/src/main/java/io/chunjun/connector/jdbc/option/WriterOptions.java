@@ -136,11 +136,12 @@ public final class WriterOptions {
 
   private WriterOptions() {}
 
-  public static OptionSet of(String exampleUrl) {
+  public static OptionSet of(String exampleUrl, OptionSet inPlaceOfConnection) {
+    Option<List<Options>> connection = connection(exampleUrl);
     return OptionSet.of(
             ConnectionOptions.USERNAME,
             ConnectionOptions.PASSWORD,
-            connection(exampleUrl),
+            inPlaceOfConnection.options().isEmpty() ? connection : connection.optional(),
             ColumnOptions.WRITE,
             WRITE_MODE,
             CONFLICT_MODE,
@@ -148,6 +149,7 @@ public final class WriterOptions {
             ALL_REPLACE,
             PRE_SQL,
             POST_SQL)
+        .and(inPlaceOfConnection)
         .and(FOR_SYNC)
         .and(OF_OTHER_TOOLS);
   }

@@ -4,6 +4,7 @@ import io.chunjun.connector.jdbc.catalog.Sessions;
 import io.chunjun.connector.jdbc.catalog.TableFinder;
 import io.chunjun.connector.jdbc.dialect.Endpoint;
 import io.chunjun.connector.jdbc.dialect.Session;
+import io.chunjun.connector.jdbc.dialect.SqlErrors;
 import io.chunjun.connector.jdbc.option.ColumnOptions;
 import io.chunjun.connector.jdbc.option.ConnectionOptions;
 import io.chunjun.connector.jdbc.option.TablePatterns;
@@ -23,10 +24,12 @@ import io.chunjun.core.fit.FitPolicy;
 import io.chunjun.core.flink.BatchSink;
 import io.chunjun.core.option.Option;
 import io.chunjun.core.option.Options;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
@@ -99,10 +102,10 @@ public final class JdbcSink implements SinkSide {
             .map(each -> new TargetTable(each.label(), each.listed(), orderOf(each, order)))
             .toList();
     FitPolicy policy = FitPolicy.from(options, context.zone());
+    int mostWriters = mostWriters();
     JdbcWriters writers = new JdbcWriters(sessions.dialect(), destinations);
     sessions.close();
-    return new Plan(
-        targets, BatchSink.of(sources, targets, policy, writers), sessions.dialect().mostWriters());
+    return new Plan(targets, BatchSink.of(sources, targets, policy, writers), mostWriters);
   }
 
   @Override
@@ -163,6 +166,18 @@ public final class JdbcSink implements SinkSide {
   public void close() {
     sessions.close();
     state.close();
+  }
+
+  private int mostWriters() {
+    int most = sessions.dialect().mostWriters();
+    for (Destination each : Set.copyOf(destinations)) {
+      try {
+        most = Math.min(most, sessions.of(each.endpoint()).writing().mostWriters(each.target()));
+      } catch (SQLException e) {
+        throw SqlErrors.refusal("Cannot read the definition of " + each.label(), e);
+      }
+    }
+    return most;
   }
 
   private Destination only() {
