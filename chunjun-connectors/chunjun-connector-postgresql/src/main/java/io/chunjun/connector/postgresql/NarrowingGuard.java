@@ -29,14 +29,14 @@ final class NarrowingGuard implements Loader {
       part (oid, modifier) AS (
         TABLE self
         UNION
-        SELECT inside.* FROM part JOIN pg_type t USING (oid), LATERAL (
+        SELECT inside.* FROM part JOIN pg_type t ON t.oid = part.oid, LATERAL (
           SELECT typelem, modifier UNION ALL SELECT typbasetype, typtypmod
           UNION ALL SELECT rngsubtype, -1 FROM pg_range WHERE rngtypid = t.oid
           UNION ALL SELECT atttypid, atttypmod FROM pg_attribute WHERE attrelid = typrelid AND attnum > 0
         ) inside (oid, modifier) WHERE inside.oid <> 0)
       SELECT format_type(atttypid, atttypmod), CASE WHEN atttypmod >= 0 THEN format_type(atttypid, -1) END FROM self
       WHERE EXISTS (SELECT FROM part WHERE (modifier >= 0 AND oid < 16384)
-                                        OR oid = ANY ('{date,time,timestamp,float4,name}'::regtype[]))
+                                        OR oid = ANY ('{date,time,timestamp,float4,name,money}'::regtype[]))
         AND (atttypmod >= 0 OR 'timestamptz'::regtype NOT IN (SELECT oid FROM part))
       """;
 

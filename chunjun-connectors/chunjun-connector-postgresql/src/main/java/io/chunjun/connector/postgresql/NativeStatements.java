@@ -27,7 +27,7 @@ final class NativeStatements {
   private static final String SEE_EXTENSIONS =
       """
       SELECT set_config('search_path', concat_ws(', ', current_setting('search_path'),
-                        string_agg(DISTINCT extnamespace::regnamespace::text, ', ')), false)
+                        string_agg(DISTINCT quote_ident(nspname), ', ')), false)
       FROM pg_extension JOIN pg_namespace n ON n.oid = extnamespace
       WHERE nspname <> ALL (current_schemas(true)) AND current_schema() IS NOT NULL AND extname = ?
       """;

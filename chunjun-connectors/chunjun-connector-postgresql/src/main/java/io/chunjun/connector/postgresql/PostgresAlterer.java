@@ -49,14 +49,15 @@ final class PostgresAlterer extends TableAlterer {
         JOIN pg_attrdef d ON adrelid = used.attrelid AND (classid, objid, objsubid) IN
           (('pg_attrdef'::regclass, d.oid, 0), ('pg_class'::regclass, adrelid, adnum))
         JOIN pg_attribute a ON (a.attrelid, a.attnum) = (adrelid, adnum)
-      WHERE used.attrelid = ?::regclass AND used.attname = ? AND a.attgenerated <> ''
+      WHERE used.attrelid = ?::regclass AND used.attname = ? AND {12+ a.attgenerated <> ''}{12- false}
         AND a.attnum <> used.attnum
       """;
 
   private static final String OWNED_SEQUENCES =
       """
       SELECT seqrelid::regclass::text, attname
-      FROM pg_depend JOIN pg_sequence ON classid = 'pg_class'::regclass AND seqrelid = objid
+      FROM pg_depend JOIN (SELECT oid AS seqrelid FROM pg_class WHERE relkind = 'S') s
+          ON classid = 'pg_class'::regclass AND seqrelid = objid
         JOIN pg_attribute ON (attrelid, attnum) = (refobjid, refobjsubid)
       WHERE refclassid = 'pg_class'::regclass AND refobjid = ?::regclass AND deptype IN ('a', 'i')
       """;
@@ -140,7 +141,7 @@ final class PostgresAlterer extends TableAlterer {
           }
           if (!type.equals(editor.nativeType(old))) {
             List<String> restoring = new ArrayList<>();
-            for (String computed : session.texts(COMPUTED_FROM, name(table), column)) {
+            for (String computed : computedFrom(table, column)) {
               if (model.model().column(computed).filter(Column::isGenerated).isEmpty()) {
                 stopComputing(table, computed);
               } else {
@@ -171,7 +172,7 @@ final class PostgresAlterer extends TableAlterer {
   public void setNullable(Table table, String column) throws SQLException {
     atomically(
         () -> {
-          alterColumn(table, column, "DROP IDENTITY IF EXISTS");
+          dropIdentity(table, column);
           super.setNullable(table, column);
         });
   }
@@ -181,7 +182,7 @@ final class PostgresAlterer extends TableAlterer {
   public void dropColumn(Table table, String column) throws SQLException {
     atomically(
         () -> {
-          for (String computed : session.texts(COMPUTED_FROM, name(table), column)) {
+          for (String computed : computedFrom(table, column)) {
             stopComputing(table, computed);
           }
           alter(table, "DROP COLUMN " + quote(column));
@@ -277,9 +278,9 @@ final class PostgresAlterer extends TableAlterer {
     ColumnDefault own = old.details().defaultValue();
     boolean numbered = old.details().nextNumber() != null;
     boolean callsSequence = own != null && PostgresDefaults.sequenceOf(own.sql()).isPresent();
-    boolean staysIdentity = numbered && !callsSequence && PostgresEditor.isIdentityType(type);
+    boolean staysIdentity = numbered && !callsSequence && editor.isIdentityType(type);
     if (!staysIdentity && !old.isGenerated()) {
-      alterColumn(table, column, "DROP IDENTITY IF EXISTS");
+      dropIdentity(table, column);
       putDefault(table, column, Optional.empty());
     }
     String value = converted(table, old, wanted, type);
@@ -317,6 +318,16 @@ final class PostgresAlterer extends TableAlterer {
     refuseIfAny(
         table, value + via + old.raw().declaration() + "::text <> " + column + "::text", bare);
     return value;
+  }
+
+  private List<String> computedFrom(Table table, String column) throws SQLException {
+    return session.texts(session.product().sql(COMPUTED_FROM), name(table), column);
+  }
+
+  private void dropIdentity(Table table, String column) throws SQLException {
+    if (session.product().since(10)) {
+      alterColumn(table, column, "DROP IDENTITY IF EXISTS");
+    }
   }
 
   private void limitLockWait() throws SQLException {

@@ -33,7 +33,7 @@ public final class PostgresConnector extends JdbcConnector {
 
   @Override
   public List<String> aliases() {
-    return List.of("postgres", "adbpostgresql");
+    return List.of("postgres");
   }
 
   @Override

@@ -27,7 +27,8 @@ record PostgresDialect(boolean allowsRowSecurity) implements Dialect {
           "(?i)useSSL=false|(useUnicode|characterEncoding|charSet|serverTimezone|autoReconnect|rewriteBatchedStatements|allowMultiQueries)=.*");
 
   @Override
-  public void checkUrl(String url, Map<String, String> properties) {
+  public void checkUrl(String given, Map<String, String> properties) {
+    String url = GreenplumUrl.forDriver(given);
     String[] parts = url.split("\\?", 2);
     if (!url.startsWith(PREFIX)
         || parts[0].contains("@")
@@ -65,10 +66,9 @@ record PostgresDialect(boolean allowsRowSecurity) implements Dialect {
     properties.putIfAbsent("tcpKeepAlive", "true");
     properties.putIfAbsent("socketFactory", KeepAliveSockets.class.getName());
     // These two would hide update counts and add savepoints. The last mention in a URL wins.
+    String plain = GreenplumUrl.forDriver(endpoint.url());
     String url =
-        endpoint.url()
-            + (endpoint.url().contains("?") ? "&" : "?")
-            + "reWriteBatchedInserts=false&autosave=never";
+        plain + (plain.contains("?") ? "&" : "?") + "reWriteBatchedInserts=false&autosave=never";
     Connection connection = requireNonNull(new org.postgresql.Driver().connect(url, properties));
     PostgresSession session = new PostgresSession(connection, endpoint, allowsRowSecurity);
     try {

@@ -32,7 +32,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL's DDL. */
-final class PostgresEditor extends SchemaEditor {
+sealed class PostgresEditor extends SchemaEditor permits WarehouseEditor {
   /** In bytes. The server would cut a longer name silently. */
   static final int LONGEST_NAME = 63;
 
@@ -149,7 +149,7 @@ final class PostgresEditor extends SchemaEditor {
   @Override
   public void publish(List<Table> tables, List<Table> stages) throws SQLException {
     clear(tables);
-    refill(tables, stages, "OVERRIDING SYSTEM VALUE");
+    refill(tables, stages, session.writing().overridingNumbers());
   }
 
   @Override
@@ -199,7 +199,7 @@ final class PostgresEditor extends SchemaEditor {
             .map(source -> source.details().nextNumber())
             .ifPresent(positions::add);
         for (BigInteger position : positions) {
-          session.execute(sequence.get().advanceTo(position, syntax));
+          sequence.get().advance(session, position);
         }
       }
     }
@@ -227,7 +227,7 @@ final class PostgresEditor extends SchemaEditor {
     List<String> clauses = super.columnClauses(table, column);
     clauses.replaceAll(
         clause ->
-            clause.endsWith(") VIRTUAL") && !hasVirtualColumns()
+            clause.endsWith(") VIRTUAL") && !session.product().since(FIRST_WITH_VIRTUAL)
                 ? clause.replaceFirst("VIRTUAL$", "STORED")
                 : clause);
     ValueType type = column.type();
@@ -297,7 +297,9 @@ final class PostgresEditor extends SchemaEditor {
   @Override
   protected boolean isFreeIndexName(Table model, String name) throws SQLException {
     return session.holds(
-        "SELECT to_regclass(quote_ident(current_schema()) || '.' || quote_ident(?)) IS NULL", name);
+        "SELECT count(*) = 0 FROM pg_class JOIN pg_namespace n ON n.oid = relnamespace WHERE"
+            + " nspname = current_schema() AND relname = ?::name",
+        name);
   }
 
   @Override
@@ -321,15 +323,8 @@ final class PostgresEditor extends SchemaEditor {
     }
   }
 
-  static boolean isIdentityType(String type) {
-    return IDENTITY_TYPES.contains(type.strip().toLowerCase(Locale.ROOT));
-  }
-
-  private boolean hasVirtualColumns() {
-    try {
-      return session.connection().getMetaData().getDatabaseMajorVersion() >= FIRST_WITH_VIRTUAL;
-    } catch (SQLException e) {
-      throw SqlErrors.failure("Cannot tell the server's version", e);
-    }
+  boolean isIdentityType(String type) {
+    return session.product().since(10)
+        && IDENTITY_TYPES.contains(type.strip().toLowerCase(Locale.ROOT));
   }
 }

@@ -15,8 +15,9 @@ final class PostgresInspector implements Inspector {
   private static final String RELATIONS =
       """
       SELECT relname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
-      WHERE nspname = coalesce(nullif(?, ''), current_schema()) AND strpos(?, relkind::text) > 0
-        AND NOT relispartition
+      WHERE nspname = coalesce(nullif(?, ''), current_schema())
+        AND strpos(?, {gp6 CASE WHEN c.oid IN (SELECT reloid FROM pg_exttable) THEN 'f' ELSE} relkind::text {gp6 END}) > 0
+        {10+ AND NOT relispartition} {gp6 AND c.oid NOT IN (SELECT parchildrelid FROM pg_partition_rule)}
         AND NOT EXISTS (SELECT FROM pg_depend
                         WHERE classid = 'pg_class'::regclass AND objid = c.oid AND deptype = 'e')
       ORDER BY 1
@@ -25,12 +26,12 @@ final class PostgresInspector implements Inspector {
   private static final String OTHER_OBJECTS =
       """
       WITH here AS (SELECT oid FROM pg_namespace WHERE nspname = current_schema()),
-      relation AS (SELECT c.* FROM pg_class c JOIN here ON here.oid = relnamespace),
+      relation AS (SELECT {12- c.oid,} c.* FROM pg_class c JOIN here ON here.oid = relnamespace),
       found (classid, objid, phrase) AS (
         SELECT 'pg_class', oid, CASE relkind WHEN 'v' THEN 'view ' WHEN 'm' THEN 'materialized view '
                                              WHEN 'f' THEN 'foreign table ' ELSE 'sequence ' END || relname
         FROM relation r
-        WHERE (relkind IN ('v', 'm', 'f') AND NOT relispartition) OR (relkind = 'S' AND NOT EXISTS (
+        WHERE (relkind IN ('v', 'm', 'f') {10+ AND NOT relispartition}) OR (relkind = 'S' AND NOT EXISTS (
           SELECT FROM pg_depend
           WHERE (refclassid = 'pg_class'::regclass AND refobjid = r.oid AND classid = 'pg_attrdef'::regclass)
              OR (classid = 'pg_class'::regclass AND objid = r.oid AND deptype = 'i')))
@@ -40,20 +41,22 @@ final class PostgresInspector implements Inspector {
         UNION ALL
         SELECT 'pg_rewrite', w.oid, 'rule ' || rulename || ' on ' || relname
         FROM pg_rewrite w JOIN relation r ON r.oid = ev_class WHERE rulename <> '_RETURN'
-        UNION ALL
+        {gp6 UNION ALL
+        SELECT 'pg_class', r.oid, 'external table ' || relname FROM relation r JOIN pg_exttable ON reloid = r.oid}
+        {9.5+ UNION ALL
         SELECT 'pg_policy', p.oid, 'row security policy ' || polname || ' on ' || relname
-        FROM pg_policy p JOIN relation r ON r.oid = polrelid
+        FROM pg_policy p JOIN relation r ON r.oid = polrelid}
         UNION ALL
         SELECT 'pg_proc', p.oid, 'routine ' || proname FROM pg_proc p JOIN here ON here.oid = pronamespace
-        UNION ALL
-        SELECT 'pg_class', oid, 'row security on ' || relname FROM relation WHERE relrowsecurity
+        {9.5+ UNION ALL
+        SELECT 'pg_class', oid, 'row security on ' || relname FROM relation WHERE relrowsecurity}
         UNION ALL
         SELECT 'pg_class', 0, 'grants' FROM relation WHERE relacl IS NOT NULL
         UNION ALL
         SELECT 'pg_class', 0, 'large objects' WHERE EXISTS (SELECT FROM pg_largeobject_metadata)
-        UNION ALL
+        {10+ UNION ALL
         SELECT 'pg_statistic_ext', s.oid, 'statistics ' || stxname || ' on ' || relname
-        FROM pg_statistic_ext s JOIN relation r ON r.oid = stxrelid
+        FROM pg_statistic_ext s JOIN relation r ON r.oid = stxrelid}
         UNION ALL
         SELECT 'pg_type', t.oid, 'type ' || typname FROM pg_type t JOIN here ON here.oid = typnamespace
         WHERE NOT EXISTS (SELECT FROM pg_depend WHERE refclassid = 'pg_type'::regclass AND deptype = 'n'
@@ -66,7 +69,7 @@ final class PostgresInspector implements Inspector {
             AND used.classid IN ('pg_class'::regclass, 'pg_attrdef'::regclass, 'pg_constraint'::regclass))
         UNION ALL
         SELECT 'pg_namespace', oid, 'schema ' || nspname FROM pg_namespace n
-        WHERE nspname !~ '^(pg_|information_schema$)' AND oid NOT IN (TABLE here)
+        WHERE nspname !~ '^(pg_|information_schema$)' AND oid NOT IN (TABLE here) {gp AND nspname !~ '^gp_'}
           AND EXISTS (SELECT FROM pg_class WHERE relnamespace = n.oid AND relkind IN ('r', 'p')))
       SELECT DISTINCT phrase FROM found
       WHERE NOT EXISTS (SELECT FROM pg_depend d WHERE d.classid = found.classid::regclass
@@ -78,7 +81,15 @@ final class PostgresInspector implements Inspector {
       """
       SELECT DISTINCT nullif(nspname, current_schema()), relname
       FROM pg_constraint JOIN pg_class c ON c.oid = conrelid JOIN pg_namespace n ON n.oid = relnamespace
-      WHERE confrelid = ?::regclass AND conparentid = 0
+      WHERE confrelid = ?::regclass {11+ AND conparentid = 0}
+      """;
+
+  private static final String HEIRS =
+      """
+      SELECT nullif(nspname, current_schema()), relname
+      FROM pg_inherits JOIN pg_class c ON c.oid = inhrelid JOIN pg_namespace n ON n.oid = relnamespace
+      WHERE inhparent = ?::regclass {10+ AND NOT relispartition}
+        {gp6 AND c.oid NOT IN (SELECT parchildrelid FROM pg_partition_rule)}
       """;
 
   private final PostgresSession session;
@@ -103,12 +114,12 @@ final class PostgresInspector implements Inspector {
 
   @Override
   public List<String> tableNames(@Nullable String schema) throws SQLException {
-    return session.texts(RELATIONS, requireNonNullElse(schema, ""), "rp");
+    return session.texts(session.product().sql(RELATIONS), requireNonNullElse(schema, ""), "rp");
   }
 
   @Override
   public List<String> viewNames(@Nullable String schema) throws SQLException {
-    return session.texts(RELATIONS, requireNonNullElse(schema, ""), "vmf");
+    return session.texts(session.product().sql(RELATIONS), requireNonNullElse(schema, ""), "vmf");
   }
 
   @Override
@@ -118,13 +129,13 @@ final class PostgresInspector implements Inspector {
 
   @Override
   public List<String> otherObjects() throws SQLException {
-    return session.texts(OTHER_OBJECTS);
+    return session.texts(session.product().sql(OTHER_OBJECTS));
   }
 
   @Override
   public List<TableName> referrers(Table table) throws SQLException {
     return session.query(
-        REFERRERS,
+        session.product().sql(REFERRERS),
         row -> new TableName(row.getString(1), row.getString(2)),
         session.syntax().quote(table.name()));
   }
@@ -132,9 +143,7 @@ final class PostgresInspector implements Inspector {
   @Override
   public List<TableName> heirs(Table table) throws SQLException {
     return session.query(
-        "SELECT nullif(nspname, current_schema()), relname FROM pg_inherits JOIN pg_class c ON"
-            + " c.oid = inhrelid JOIN pg_namespace n ON n.oid = relnamespace WHERE inhparent ="
-            + " ?::regclass AND NOT relispartition",
+        session.product().sql(HEIRS),
         row -> new TableName(row.getString(1), row.getString(2)),
         session.syntax().quote(table.name()));
   }

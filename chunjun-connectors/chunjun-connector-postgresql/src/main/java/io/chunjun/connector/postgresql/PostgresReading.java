@@ -36,7 +36,8 @@ final class PostgresReading extends Reading {
         UNION
         SELECT refobjid FROM used JOIN pg_rewrite r ON ev_class = used.oid
         JOIN pg_depend ON classid = 'pg_rewrite'::regclass AND objid = r.oid AND refclassid = 'pg_class'::regclass)
-      SELECT CASE relkind WHEN 'v' THEN pg_get_viewdef(oid) ELSE relkind::text END FROM used JOIN pg_class USING (oid)
+      SELECT CASE relkind WHEN 'v' THEN pg_get_viewdef(c.oid) ELSE relkind::text END
+      FROM used JOIN pg_class c ON c.oid = used.oid
       """;
 
   /** A transaction has only a virtual id until it writes. */
@@ -102,7 +103,13 @@ final class PostgresReading extends Reading {
     // A cast to text differs from the type's own output for some types; concat never does.
     return switch (column.type().kind()) {
       case NATIVE, BITS ->
-          "CASE WHEN num_nulls(" + expression + ") = 0 THEN concat(" + expression + ") END";
+          String.format(
+              session
+                  .product()
+                  .sql(
+                      "CASE WHEN {9.6+ num_nulls(%1$s) = 0}{9.6- (%1$s)::text IS NOT NULL} THEN"
+                          + " concat(%1$s) END"),
+              expression);
       default -> expression;
     };
   }
@@ -127,9 +134,10 @@ final class PostgresReading extends Reading {
     return (partitioned ? "" : "ONLY ") + super.ownRows(table);
   }
 
+  /** Not every release exports a snapshot that holds on the segments, where the rows are. */
   @Override
   public boolean sharesSnapshots() {
-    return true;
+    return !session.product().distributed();
   }
 
   @Override
@@ -164,7 +172,7 @@ final class PostgresReading extends Reading {
 
   @Override
   public List<String> physicalRanges(Table table, long parts) throws SQLException {
-    if (session.connection().getMetaData().getDatabaseMajorVersion() < FIRST_WITH_BLOCK_RANGES) {
+    if (!session.product().since(FIRST_WITH_BLOCK_RANGES)) {
       return List.of();
     }
     String name = session.syntax().quote(table.name());
@@ -195,7 +203,10 @@ final class PostgresReading extends Reading {
 
   @Override
   public Set<String> writingTransactions() throws SQLException {
-    return Set.copyOf(session.texts(WRITERS));
+    // A transaction that writes only on segments need not have an id on the coordinator.
+    return session.product().distributed()
+        ? openTransactions()
+        : Set.copyOf(session.texts(WRITERS));
   }
 
   @Override

@@ -1,5 +1,7 @@
 package io.chunjun.connector.postgresql;
 
+import static java.util.Objects.requireNonNull;
+
 import io.chunjun.connector.jdbc.dialect.Endpoint;
 import io.chunjun.connector.jdbc.dialect.Inspector;
 import io.chunjun.connector.jdbc.dialect.Purpose;
@@ -15,6 +17,7 @@ import io.chunjun.core.type.Kind;
 import io.chunjun.core.type.RawType;
 import java.sql.Connection;
 import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyManager;
 
@@ -25,7 +28,8 @@ public final class PostgresSession extends Session {
   private final SessionZone zone = new SessionZone(this);
   private final TypeCatalog types = new TypeCatalog(this);
   private final Reading reading = new PostgresReading(this);
-  private final Writing writing = new PostgresWriting(this);
+  private Writing writing = new PostgresWriting(this);
+  private @Nullable Product product;
 
   PostgresSession(Connection connection, Endpoint endpoint, boolean allowsRowSecurity) {
     super(connection, endpoint);
@@ -34,12 +38,16 @@ public final class PostgresSession extends Session {
 
   /** Settings that the job's own session statements may change again. */
   void setDefaults() throws SQLException {
+    product = Product.of(this);
+    if (product.distributed()) {
+      writing = new WarehouseWriting(this);
+    }
     execute(
         """
-        SELECT set_config(name, '0', false)
-        FROM unnest(ARRAY['statement_timeout', 'idle_in_transaction_session_timeout',
-                          'idle_session_timeout', 'transaction_timeout']) name
-        WHERE current_setting(name, true) IS NOT NULL
+        SELECT set_config(name, '0', false) FROM pg_settings
+        WHERE name IN ('statement_timeout', 'idle_in_transaction_session_timeout',
+                       'idle_session_timeout', 'transaction_timeout',
+                       'gp_create_table_random_default_distribution')
         """);
     zone.restoreServerDefault();
   }
@@ -52,9 +60,8 @@ public final class PostgresSession extends Session {
     if (purpose == Purpose.READ) {
       // With row_security off, a policy that would hide rows is an error instead.
       settings +=
-          "; SET default_transaction_read_only = on; SET synchronize_seqscans = off; SET"
-              + " row_security = "
-              + allowsRowSecurity;
+          "; SET default_transaction_read_only = on; SET synchronize_seqscans = off"
+              + (product().since(9.5) ? "; SET row_security = " + allowsRowSecurity : "");
     }
     execute(settings);
   }
@@ -71,7 +78,9 @@ public final class PostgresSession extends Session {
 
   @Override
   public SchemaEditor editor(JobContext context) {
-    return new PostgresEditor(this, context);
+    return product().takesNativeDdl()
+        ? new PostgresEditor(this, context)
+        : new WarehouseEditor(this, context);
   }
 
   @Override
@@ -111,6 +120,10 @@ public final class PostgresSession extends Session {
         : column;
   }
 
+  Product product() {
+    return requireNonNull(product);
+  }
+
   TypeCatalog types() {
     return types;
   }
@@ -135,6 +148,11 @@ public final class PostgresSession extends Session {
     execute(
         "SET tcp_keepalives_idle = 20; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count ="
             + " 3");
-    return holds("SELECT pg_try_advisory_lock(hashtextextended(?, 0))", name);
+    return holds(
+        product()
+            .sql(
+                "SELECT pg_try_advisory_lock({11+ hashtextextended(?, 0)}{11- ('x' || left(md5(?),"
+                    + " 16))::bit(64)::bigint})"),
+        name);
   }
 }

@@ -33,11 +33,14 @@ import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
 
 /** Writes with COPY and ON CONFLICT, and with plain statements where those would do otherwise. */
-final class PostgresWriting extends Writing {
+sealed class PostgresWriting extends Writing permits WarehouseWriting {
   /** COPY passes rules by, and takes neither views nor row security. */
   private static final String TAKES_COPY =
-      "SELECT relkind <> 'v' AND NOT relhasrules AND NOT row_security_active(oid) FROM pg_class"
-          + " WHERE oid = ?::regclass";
+      """
+      SELECT relkind <> 'v' AND NOT relhasrules {9.5+ AND NOT row_security_active(oid)}
+             {11- AND relkind <> 'f'} {gp6 AND oid NOT IN (SELECT reloid FROM pg_exttable)}
+      FROM pg_class WHERE oid = ?::regclass
+      """;
 
   /** ON CONFLICT takes neither rules nor deferrable keys. */
   private static final String TAKES_ON_CONFLICT =
@@ -109,10 +112,10 @@ final class PostgresWriting extends Writing {
 
   @Override
   public String overridingNumbers() {
-    return "OVERRIDING SYSTEM VALUE";
+    return session.product().since(10) ? "OVERRIDING SYSTEM VALUE" : "";
   }
 
-  private Loader unguarded(WriteTarget target) throws SQLException {
+  Loader unguarded(WriteTarget target) throws SQLException {
     if (target.mode() == WriteMode.INSERT || !mergesNatively(target)) {
       return super.loader(target);
     }
@@ -151,8 +154,17 @@ final class PostgresWriting extends Writing {
     }
     Optional<String> unparsed = unparsedColumn(requireNonNullElse(server.getWhere(), ""), target);
     String state = SqlErrors.state(error);
-    // Some types report bad input as a syntax error.
-    if (!DATA_ERROR.matcher(state).matches() && !(state.equals("42601") && unparsed.isPresent())) {
+    // Some types report bad input as a syntax error, and PostGIS as an internal one.
+    boolean unparsable =
+        unparsed
+            .flatMap(target.table()::column)
+            .filter(
+                column ->
+                    state.equals("42601")
+                        || (state.equals("XX000")
+                            && column.raw().name().matches("user type geo(metry|graphy)")))
+            .isPresent();
+    if (!DATA_ERROR.matcher(state).matches() && !unparsable) {
       return Optional.empty();
     }
     String detail = server.getDetail();
@@ -168,14 +180,14 @@ final class PostgresWriting extends Writing {
   }
 
   /** The text of money depends on the server's locale, so it goes in as a typed parameter. */
-  private boolean copies(WriteTarget target) throws SQLException {
+  boolean copies(WriteTarget target) throws SQLException {
     return target.bulk()
         && target.columns().stream().noneMatch(PostgresWriting::isMoney)
-        && session.holds(TAKES_COPY, name(target));
+        && session.holds(session.product().sql(TAKES_COPY), name(target));
   }
 
   /** An INSERT checks NOT NULL before it sees the conflict, so unwritten columns need defaults. */
-  private boolean mergesNatively(WriteTarget target) throws SQLException {
+  boolean mergesNatively(WriteTarget target) throws SQLException {
     boolean insertable =
         target.table().columns().stream()
             .allMatch(
@@ -185,6 +197,7 @@ final class PostgresWriting extends Writing {
                         || c.details().defaultValue() != null
                         || target.columns().contains(c));
     return insertable
+        && session.product().since(10)
         && target.keyIsUnique()
         && target.key().stream().allMatch(column -> sameValue(column, "").isEmpty())
         && session.holds(TAKES_ON_CONFLICT, name(target));
@@ -214,16 +227,17 @@ final class PostgresWriting extends Writing {
     int values = plain.sql().lastIndexOf("VALUES");
     return new Dml.Text(
         plain.sql().substring(0, values)
-            + "OVERRIDING SYSTEM VALUE "
+            + overridingNumbers()
+            + " "
             + plain.sql().substring(values),
         plain.parameters());
   }
 
-  private String name(WriteTarget target) {
+  String name(WriteTarget target) {
     return session.syntax().quote(target.table().name());
   }
 
-  private static boolean isMoney(Column column) {
+  static boolean isMoney(Column column) {
     return column.raw().name().equals("money");
   }
 

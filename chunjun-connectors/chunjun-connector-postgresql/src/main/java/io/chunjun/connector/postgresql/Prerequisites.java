@@ -27,7 +27,7 @@ final class Prerequisites {
         UNION ALL SELECT 'pg_constraint'::regclass, oid FROM pg_constraint WHERE conrelid = (TABLE self))
       SELECT DISTINCT refclassid::regclass::text, refobjid FROM part JOIN pg_depend USING (classid, objid)
       WHERE deptype = 'n' AND refclassid <> 'pg_namespace'::regclass
-        AND (refclassid <> 'pg_class'::regclass OR refobjid IN (SELECT seqrelid FROM pg_sequence))
+        AND (refclassid <> 'pg_class'::regclass OR refobjid IN (SELECT oid FROM pg_class WHERE relkind = 'S'))
       ORDER BY 2
       """;
 
@@ -42,17 +42,19 @@ final class Prerequisites {
       """
       SELECT typnamespace,
              ARRAY(SELECT typelem UNION ALL SELECT typbasetype UNION ALL SELECT rngsubtype UNION ALL
-                   SELECT rngtypid FROM pg_range m WHERE to_jsonb(m) ->> 'rngmultitypid' = t.oid::text UNION ALL
+                   {14+ SELECT rngtypid FROM pg_range m WHERE m.rngmultitypid = t.oid UNION ALL}
                    SELECT atttypid FROM pg_attribute WHERE attrelid = typrelid AND attnum > 0)::bigint[],
              array_remove(ARRAY[CASE typtype
                WHEN 'e' THEN format('CREATE TYPE %s AS ENUM (%s)', t.oid::regtype,
                  (SELECT string_agg(quote_literal(enumlabel), ', ' ORDER BY enumsortorder)
                   FROM pg_enum WHERE enumtypid = t.oid))
                WHEN 'd' THEN format('CREATE DOMAIN %s AS %s %s %s', t.oid::regtype, format_type(typbasetype, typtypmod),
-                 'COLLATE ' || nullif(nullif(typcollation, 0), 100)::regcollation, CASE WHEN typnotnull THEN 'NOT NULL' END)
+                 'COLLATE ' || {13+ nullif(nullif(typcollation, 0), 100)::regcollation}
+                   {13- (SELECT quote_ident(collname) FROM pg_collation k WHERE k.oid = nullif(typcollation, 100))}, CASE WHEN typnotnull THEN 'NOT NULL' END)
                WHEN 'c' THEN (SELECT format('CREATE TYPE %s AS (%s)', t.oid::regtype, string_agg(
                    format('%I %s %s', attname, format_type(atttypid, atttypmod),
-                          'COLLATE ' || nullif(nullif(attcollation, 0), 100)::regcollation), ', ' ORDER BY attnum))
+                          'COLLATE ' || {13+ nullif(nullif(attcollation, 0), 100)::regcollation}
+                   {13- (SELECT quote_ident(collname) FROM pg_collation k WHERE k.oid = nullif(attcollation, 100))}), ', ' ORDER BY attnum))
                  FROM pg_attribute JOIN pg_class c ON c.oid = attrelid
                  WHERE attrelid = typrelid AND attnum > 0 AND NOT attisdropped AND relkind = 'c' HAVING count(*) > 0)
                WHEN 'r' THEN format('CREATE TYPE %s AS RANGE (subtype = %s%s)', t.oid::regtype, rngsubtype::regtype,
@@ -68,9 +70,10 @@ final class Prerequisites {
   private static final String COLLATION =
       """
       SELECT collnamespace, format('CREATE COLLATION %s (provider = %s, locale = %L, deterministic = %s)',
-             oid::regcollation, CASE collprovider WHEN 'i' THEN 'icu' WHEN 'b' THEN 'builtin' ELSE 'libc' END,
-             coalesce(to_jsonb(c) ->> 'colllocale', to_jsonb(c) ->> 'colliculocale', collcollate),
-             collisdeterministic::text)
+             {13+ oid::regcollation}{13- quote_ident(collname)},
+             {10+ CASE collprovider WHEN 'i' THEN 'icu' WHEN 'b' THEN 'builtin' ELSE 'libc' END}{10- 'libc'},
+             coalesce({15+ to_jsonb(c) ->> 'colllocale', to_jsonb(c) ->> 'colliculocale',} collcollate),
+             {12+ collisdeterministic::text}{12- 'true'})
       FROM pg_collation c WHERE oid = ?::oid
       """;
 
@@ -99,10 +102,10 @@ final class Prerequisites {
     if (definitions.isEmpty()) {
       definitions =
           switch (catalog) {
-            case "pg_type" -> session.query(TYPE, this::type, oid);
+            case "pg_type" -> session.query(session.product().sql(TYPE), this::type, oid);
             case "pg_collation" ->
                 session.query(
-                    COLLATION,
+                    session.product().sql(COLLATION),
                     row -> new Definition(row.getLong(1), List.of(), List.of(row.getString(2))),
                     oid);
             case "pg_class" ->
@@ -141,7 +144,11 @@ final class Prerequisites {
         row.getBoolean(3)
             ? ""
             : " SCHEMA "
-                + session.texts("SELECT ?::oid::regnamespace::text", row.getLong(2)).get(0);
+                + session
+                    .texts(
+                        "SELECT quote_ident(nspname) FROM pg_namespace WHERE oid = ?::oid",
+                        row.getLong(2))
+                    .get(0);
     return new Definition(row.getLong(2), List.of(), List.of(row.getString(1) + schema));
   }
 

@@ -32,7 +32,14 @@ record Sequence(
              format('INCREMENT BY %s MINVALUE %s MAXVALUE %s START WITH %s CACHE %s %s', seqincrement,
                     seqmin, seqmax, seqstart, seqcache, CASE WHEN seqcycle THEN 'CYCLE' END),
              has_sequence_privilege(seqrelid, 'SELECT')
-      FROM pg_sequence WHERE seqrelid = ?::regclass
+      FROM {10+ pg_sequence}{10- (
+        SELECT c.oid AS seqrelid, 'bigint'::regtype::oid AS seqtypid, coalesce(increment::bigint, 1) AS seqincrement,
+               coalesce(start_value::bigint, 1) AS seqstart, coalesce(minimum_value::bigint, 1) AS seqmin,
+               coalesce(maximum_value::bigint, 9223372036854775807) AS seqmax, 1 AS seqcache,
+               cycle_option = 'YES' AS seqcycle
+        FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
+        LEFT JOIN information_schema.sequences ON sequence_schema = nspname::text AND sequence_name = relname::text) s}
+      WHERE seqrelid = ?::regclass
       """;
 
   /** The sequence that numbers a column with this default, if any. */
@@ -53,7 +60,7 @@ record Sequence(
   static Sequence named(PostgresSession session, String name) throws SQLException {
     return session
         .query(
-            DESCRIPTION,
+            session.product().sql(DESCRIPTION),
             row -> {
               String position =
                   "SELECT last_value::numeric + is_called::int * "
@@ -86,6 +93,20 @@ record Sequence(
     Matcher first = ADVANCE.matcher(one);
     Matcher second = ADVANCE.matcher(other);
     return first.lookingAt() && second.lookingAt() && first.group(1).equals(second.group(1));
+  }
+
+  /** Moves it on so that it gives this value next, and never back. */
+  void advance(PostgresSession session, BigInteger value) throws SQLException {
+    // Before version 10 the sequence itself has what pg_sequence has later.
+    String sql =
+        session.product().since(10)
+            ? advanceTo(value, session.syntax())
+            : String.format(
+                "SELECT setval(%3$s, greatest(min_value, least(max_value, %2$s))::bigint, %2$s NOT"
+                    + " BETWEEN min_value AND max_value) FROM %1$s WHERE last_value::numeric +"
+                    + " is_called::int * increment_by %4$s %2$s",
+                name, value, session.syntax().text(name), ascends ? "<" : ">");
+    session.execute(sql);
   }
 
   /** The statement that moves the sequence on so that it gives this value next, and never back. */

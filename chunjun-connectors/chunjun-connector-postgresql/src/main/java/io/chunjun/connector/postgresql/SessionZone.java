@@ -36,6 +36,7 @@ final class SessionZone {
   void restoreServerDefault() throws SQLException {
     List<String> zones = session.texts(OF_ROLE_OR_DATABASE);
     if (zones.isEmpty()
+        && session.product().since(9.5)
         && session.holds(
             "SELECT has_table_privilege('pg_file_settings', 'SELECT') AND"
                 + " has_function_privilege('pg_show_all_file_settings()', 'EXECUTE')")) {

@@ -40,8 +40,14 @@ final class StagedLoader implements Loader {
     this.keys = new DistinctKeys(target);
     this.create =
         String.format(
-            "CREATE TEMPORARY TABLE IF NOT EXISTS %s AS SELECT %s FROM %s WITH NO DATA",
-            name, columns, table);
+            session
+                .product()
+                .sql(
+                    "CREATE TEMPORARY TABLE IF NOT EXISTS %s AS SELECT %s FROM %s WITH NO DATA{gp "
+                        + " DISTRIBUTED RANDOMLY}"),
+            name,
+            columns,
+            table);
     this.merge =
         String.format(
             "INSERT INTO %s (%s) OVERRIDING SYSTEM VALUE SELECT * FROM %s %s",

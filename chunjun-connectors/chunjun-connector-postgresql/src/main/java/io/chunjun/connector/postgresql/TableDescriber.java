@@ -26,8 +26,10 @@ import org.jspecify.annotations.Nullable;
 final class TableDescriber {
   private static final String RELATION =
       """
-      SELECT c.oid, relkind, obj_description(c.oid, 'pg_class'), reltuples::bigint,
-             CASE relkind WHEN 'r' THEN pg_table_size(c.oid) ELSE -1 END
+      SELECT c.oid, {gp6 CASE WHEN c.oid IN (SELECT reloid FROM pg_exttable) THEN 'f' ELSE} relkind {gp6 END},
+             obj_description(c.oid, 'pg_class'), reltuples::bigint,
+             CASE {gp WHEN relkind = 'r' THEN relpages::bigint * current_setting('block_size')::int}
+                  WHEN relkind = 'r' THEN pg_table_size(c.oid) ELSE -1 END
       FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
       WHERE relname::text = ? AND relname = ?::name AND relkind IN ('r', 'p', 'v', 'm', 'f')
         AND nspname = coalesce(nullif(?, ''), current_schema())
@@ -35,11 +37,11 @@ final class TableDescriber {
 
   private static final String COLUMNS =
       """
-      SELECT attname, atttypid, atttypmod, NOT (attnotnull OR typnotnull) AS nullable, attidentity,
-             attgenerated, pg_get_expr(adbin, adrelid) AS expression,
+      SELECT attname, atttypid, atttypmod, NOT (attnotnull OR typnotnull) AS nullable,
+             {10- '' AS} attidentity, {12- '' AS} attgenerated, pg_get_expr(adbin, adrelid) AS expression,
              col_description(attrelid, attnum) AS comment,
-             (SELECT oid::regcollation::text FROM pg_collation WHERE oid = attcollation
-              AND (oid <> typcollation OR NOT collisdeterministic)) AS collation,
+             (SELECT {13+ oid::regcollation::text}{13- quote_ident(collname)} FROM pg_collation WHERE oid = attcollation
+              AND (oid <> typcollation {12+ OR NOT collisdeterministic})) AS collation,
              EXISTS (SELECT FROM pg_depend p
                      WHERE (p.classid, p.objid, p.objsubid) IN (('pg_attrdef'::regclass, d.oid, 0),
                                                                 ('pg_class'::regclass, attrelid, attnum))
@@ -55,7 +57,7 @@ final class TableDescriber {
       """
       SELECT relname, indisunique, indisprimary,
              amname = 'btree' AND indexprs IS NULL AND indpred IS NULL AND NOT indisexclusion AS portable,
-             ARRAY(SELECT attname::text FROM generate_series(0, indnkeyatts - 1) n
+             ARRAY(SELECT attname::text FROM generate_series(0, {11+ indnkeyatts}{11- indnatts} - 1) n
                    JOIN pg_attribute ON attrelid = indrelid AND attnum = indkey[n] ORDER BY n) AS columns,
              indoption::text, pg_get_indexdef(indexrelid, 0, true) AS statement,
              (SELECT pg_get_constraintdef(oid) FROM pg_constraint
@@ -73,7 +75,7 @@ final class TableDescriber {
                    JOIN pg_attribute ON attrelid = confrelid AND attnum = number ORDER BY n),
              pg_get_constraintdef(o.oid)
       FROM pg_constraint o JOIN pg_class c ON c.oid = confrelid JOIN pg_namespace s ON s.oid = relnamespace
-      WHERE conrelid = ?::oid AND contype = 'f' AND conparentid = 0 ORDER BY conname
+      WHERE conrelid = ?::oid AND contype = 'f' {11+ AND conparentid = 0} ORDER BY conname
       """;
 
   private record Relation(long oid, char kind, @Nullable String comment, long rows, long bytes) {}
@@ -92,7 +94,7 @@ final class TableDescriber {
   static Optional<Table> describe(PostgresSession session, TableName name) throws SQLException {
     List<Relation> found =
         session.query(
-            RELATION,
+            session.product().sql(RELATION),
             row ->
                 new Relation(
                     row.getLong(1),
@@ -110,8 +112,9 @@ final class TableDescriber {
 
   private Table table(TableName name, Relation relation) throws SQLException {
     features.addAll(new Prerequisites(session).of(relation.oid));
-    List<Column> columns = session.query(COLUMNS, this::column, relation.oid);
-    List<Keyed> indexes = session.query(INDEXES, this::index, relation.oid);
+    List<Column> columns =
+        session.query(session.product().sql(COLUMNS), this::column, relation.oid);
+    List<Keyed> indexes = session.query(session.product().sql(INDEXES), this::index, relation.oid);
     features.addAll(TableFeatures.of(session, relation.oid, table));
     return new Table(
         name,
@@ -120,7 +123,8 @@ final class TableDescriber {
         columns,
         indexes.stream().filter(Keyed::primary).map(Keyed::index).findFirst().orElse(null),
         indexes.stream().filter(keyed -> !keyed.primary).map(Keyed::index).toList(),
-        session.query(FOREIGN_KEYS, TableDescriber::foreignKey, relation.oid),
+        session.query(
+            session.product().sql(FOREIGN_KEYS), TableDescriber::foreignKey, relation.oid),
         List.copyOf(features),
         relation.comment,
         relation.rows,

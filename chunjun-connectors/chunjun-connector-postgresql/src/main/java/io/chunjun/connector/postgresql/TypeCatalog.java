@@ -13,7 +13,8 @@ final class TypeCatalog {
   private static final String TYPE =
       """
       SELECT typname, typtype, typbasetype, typtypmod, format_type(oid, ?) AS declaration,
-             typnamespace = 'pg_catalog'::regnamespace OR typname = 'citext' AS is_known
+             typnamespace = (SELECT oid FROM pg_namespace WHERE nspname = 'pg_catalog')
+               OR typname = 'citext' AS is_known
       FROM pg_type WHERE oid = ?::oid
       """;
 
@@ -95,7 +96,12 @@ final class TypeCatalog {
     int scale = ValueType.ANY_SCALE;
     if (name.equals("money")) {
       size = MONEY_DIGITS;
-      scale = session.query("SELECT scale(0::money::numeric)", row -> row.getInt(1)).get(0);
+      scale =
+          session
+              .query(
+                  "SELECT length(split_part(0::money::numeric::text, '.', 2))",
+                  row -> row.getInt(1))
+              .get(0);
     }
     switch (modifier < 0 ? "" : name) {
       case "varchar", "bpchar" -> size = (long) modifier - HEADER;
