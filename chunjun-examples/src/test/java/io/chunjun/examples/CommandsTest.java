@@ -63,8 +63,10 @@ class CommandsTest {
                 .filter(line -> !line.startsWith(" "))
                 .map(line -> line.split(" ")[0]))
         .containsExactly(
+            "adbpg",
             "binlog",
             "emqx",
+            "greenplum",
             "http",
             "kafka",
             "mysql",
@@ -84,7 +86,7 @@ class CommandsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"mysql", "postgresql", "rdbms", "sqlite", "stream"})
+  @ValueSource(strings = {"adbpg", "greenplum", "mysql", "postgresql", "rdbms", "sqlite", "stream"})
   void initWritesAJobThatPassesTheCheck(String connector) {
     Path job =
         Cli.file(".json", Cli.run("init", connector, connector + "writer").succeeded().out());
