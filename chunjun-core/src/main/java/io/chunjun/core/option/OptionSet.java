@@ -30,6 +30,12 @@ public record OptionSet(List<Option<?>> options, List<Rule> rules) {
     return and(new OptionSet(List.of(), List.of(more)));
   }
 
+  /** Whether a key is one of its options, under any spelling. */
+  public boolean has(String key) {
+    return options.stream()
+        .anyMatch(option -> option.key().equals(key) || option.aliases().contains(key));
+  }
+
   /** Reads an object. The result is complete only if no problem was added to the findings. */
   public Options parse(Object json, String path, Findings findings) {
     Options values = new Options(path);
@@ -46,22 +52,18 @@ public record OptionSet(List<Option<?>> options, List<Rule> rules) {
     int earlierProblems = findings.problemCount();
     Set<String> mentioned = new HashSet<>();
     entries.forEach(
-        (key, value) -> {
+        (key, given) -> {
           String name = key.toString();
+          Object value = given instanceof Placed moved ? moved.value() : given;
+          String own = given instanceof Placed placed ? placed.path() : values.pathTo(name);
           Option<?> option = byName.get(name);
           if (option == null) {
-            findings.problem(
-                values.pathTo(name), "unknown option. " + Suggestions.offer(name, byName.keySet()));
+            findings.problem(own, "unknown option. " + Suggestions.offer(name, byName.keySet()));
             Suggestions.nearest(name, byName.keySet()).ifPresent(mentioned::add);
           } else if (!option.type().isUnset(value)) {
             mentioned.add(option.key());
             // SQL has no nesting, so a nested option's path is its table's.
-            read(
-                option,
-                value,
-                value instanceof SqlSettings ? path : values.pathTo(name),
-                values,
-                findings);
+            read(option, value, value instanceof SqlSettings ? path : own, values, findings);
           }
         });
     for (Option<?> option : options) {
