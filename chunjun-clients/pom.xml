@@ -38,6 +38,12 @@
       <artifactId>jackson-core</artifactId>
     </dependency>
     <dependency>
+      <!-- Flink's own version, as both are on one class path. -->
+      <groupId>org.snakeyaml</groupId>
+      <artifactId>snakeyaml-engine</artifactId>
+      <version>2.6</version>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

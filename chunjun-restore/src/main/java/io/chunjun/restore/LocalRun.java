@@ -82,6 +82,11 @@ public final class LocalRun implements AutoCloseable {
     }
   }
 
+  /** Whether the job's last run was killed after its last step. */
+  public static boolean isFinishing(Path state, String key) {
+    return finishedIn(state.resolve("runs").resolve(key)).isPresent();
+  }
+
   /** Forgets a run that is not live. */
   public static void forget(Path state, String key) {
     StateFiles.delete(state.resolve("runs").resolve(key));
@@ -92,6 +97,10 @@ public final class LocalRun implements AutoCloseable {
    * rows.
    */
   public Optional<Journal.Totals> finishedUnannounced() {
+    return finishedIn(folder);
+  }
+
+  private static Optional<Journal.Totals> finishedIn(Path folder) {
     return status(folder)
         .filter(
             status ->

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * refuses otherwise.
  */
 final class Recovery {
-  private static final Duration RECENT = Duration.ofHours(12);
+  static final Duration RECENT = Duration.ofHours(12);
   private static final String CHOICE =
       "\nPass --resume to go on with it anyway, or --fresh to forget it and copy everything again.";
 
@@ -122,7 +122,11 @@ final class Recovery {
     } else if (!sameShape) {
       throw new Obstacle("its tables or columns were others", true);
     } else if (!vouched && !run.key().equals(book.job().key())) {
-      throw new Obstacle("its job or its -p values were others", false);
+      throw new Obstacle(
+          run.record().dates() == null
+              ? "its job or its -p values were others"
+              : "its dates, its job or its -p values were others",
+          false);
     }
     Instant lastActive =
         lanes(run, "")

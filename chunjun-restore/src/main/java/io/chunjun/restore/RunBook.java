@@ -6,6 +6,7 @@ import io.chunjun.core.connector.SinkSide;
 import io.chunjun.core.connector.TargetState;
 import io.chunjun.core.internal.Delivery;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -26,6 +27,8 @@ public final class RunBook {
       String key, long revision, RunRecord record, Map<String, Ledger.Entry> lanes) {}
 
   private static final Pattern RUN_ID = Pattern.compile("\"id\":\"([\\w-]+)\"");
+
+  private static final Pattern DATES = Pattern.compile("\"dates\":\"([^\"]+)\"");
 
   private final JobIdentity job;
   private final Path folder;
@@ -67,6 +70,28 @@ public final class RunBook {
     return ledger.read(job.runs()).keySet().stream()
         .map(name -> name.substring(job.runs().length()))
         .toList();
+  }
+
+  /** The unfinished runs of any job in this ledger that used built-in dates. */
+  public List<RunDates.Stored> datedRuns() {
+    List<RunDates.Stored> runs = new ArrayList<>();
+    ledger
+        .read(JobIdentity.ALL_RUNS)
+        .forEach(
+            (name, entry) -> {
+              String[] parts = name.split("/", -1);
+              // Another job's damaged entry must not stop this one.
+              Matcher dates = DATES.matcher(entry.text());
+              if (parts.length == 3 && dates.find()) {
+                JobIdentity owner = new JobIdentity(parts[1], parts[2], List.of(), "");
+                boolean isRecent = owner.route().equals(job.route()) && isRecent(owner, entry);
+                RunDates.parse(dates.group(1))
+                    .ifPresent(
+                        found ->
+                            runs.add(new RunDates.Stored(found, parts[1], parts[2], isRecent)));
+              }
+            });
+    return runs;
   }
 
   /** Has a sink drop what it holds for the runs of this route that cannot go on. */
@@ -184,6 +209,17 @@ public final class RunBook {
         .map(entry -> RUN_ID.matcher(entry.text()))
         .filter(Matcher::find)
         .ifPresent(id -> ledger.remove(Delivery.waitingRowsOf(id.group(1))));
+  }
+
+  /** A job with a position goes on however long it was down. */
+  private boolean isRecent(JobIdentity owner, Ledger.Entry run) {
+    Instant since = Instant.now().minus(Recovery.RECENT);
+    return job.follows()
+        || !job.cursors().isEmpty()
+        || RunRecord.parse(run.text()).started().isAfter(since)
+        || ledger.read(owner.lanesOf(owner.key())).entrySet().stream()
+            .filter(lane -> lane.getKey().matches(".*/\\d+/\\d+"))
+            .anyMatch(lane -> LaneRecord.parse(lane.getValue().text()).at().isAfter(since));
   }
 
   private boolean hasEntries(Ledger candidate) {

@@ -59,6 +59,9 @@ public final class RunOpener {
       return plans;
     }
 
+    /** Null unless the job uses built-in dates. */
+    @Nullable RunDates dates();
+
     /** Called once, when nothing can be refused any more. */
     void startChanging();
   }
@@ -201,7 +204,13 @@ public final class RunOpener {
             .toList();
     RunRecord record =
         new RunRecord(
-            UUID.randomUUID().toString(), Instant.now(), RunRecord.Phase.BEFORE, 0, false, tables);
+            UUID.randomUUID().toString(),
+            Instant.now(),
+            RunRecord.Phase.BEFORE,
+            0,
+            false,
+            tables,
+            launcher.dates());
     ActiveRun run = new ActiveRun(book, sink, record, Ledger.ABSENT, positions.byTable());
     run.store(record);
     return run;

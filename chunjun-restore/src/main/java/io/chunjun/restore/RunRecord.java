@@ -6,12 +6,14 @@ import io.chunjun.core.row.Lane;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A run's entry in the ledger, from before its first change until it has finished.
  *
  * @param scriptsDone how many of the phase's scripts have run
  * @param inScript whether the next one has been started, and so may have run
+ * @param dates null unless its job uses built-in dates
  */
 public record RunRecord(
     String id,
@@ -19,7 +21,8 @@ public record RunRecord(
     Phase phase,
     int scriptsDone,
     boolean inScript,
-    List<OfTable> tables) {
+    List<OfTable> tables,
+    @Nullable RunDates dates) {
 
   /** How far a run has come. */
   public enum Phase {
@@ -56,7 +59,8 @@ public record RunRecord(
                                 new SplitPlan(
                                     table.list("splits", String.class), table.flag("stable")),
                                 table.number("rowsBefore")))
-                    .toList()));
+                    .toList(),
+                json.find("dates").flatMap(RunDates::parse).orElse(null)));
   }
 
   String text() {
@@ -77,6 +81,7 @@ public record RunRecord(
         .with("phase", phase.name())
         .with("scriptsDone", scriptsDone)
         .with("inScript", inScript)
+        .with("dates", dates == null ? null : dates.text())
         .with("tables", parts)
         .toString();
   }
@@ -87,15 +92,15 @@ public record RunRecord(
   }
 
   RunRecord at(Phase next, int done) {
-    return new RunRecord(id, started, next, done, false, tables);
+    return new RunRecord(id, started, next, done, false, tables, dates);
   }
 
   RunRecord enteringScript() {
-    return new RunRecord(id, started, phase, scriptsDone, true, tables);
+    return new RunRecord(id, started, phase, scriptsDone, true, tables, dates);
   }
 
   RunRecord with(List<OfTable> replaced) {
-    return new RunRecord(id, started, phase, scriptsDone, inScript, replaced);
+    return new RunRecord(id, started, phase, scriptsDone, inScript, replaced, dates);
   }
 
   List<Lane> lanesOf(int table) {

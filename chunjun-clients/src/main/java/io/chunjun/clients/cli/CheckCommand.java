@@ -1,5 +1,7 @@
 package io.chunjun.clients.cli;
 
+import io.chunjun.clients.job.JobText;
+import io.chunjun.clients.job.Web;
 import io.chunjun.clients.run.Run;
 import io.chunjun.clients.terminal.Terminal;
 import io.chunjun.core.error.RefusedException;
@@ -13,7 +15,7 @@ import picocli.CommandLine;
     description = "Check job files, and their logins, tables and columns, without moving rows.")
 final class CheckCommand implements Subcommand {
   @CommandLine.Parameters(paramLabel = "JOB", arity = "1..*", description = "The jobs' files.")
-  List<Path> files = new ArrayList<>();
+  List<String> files = new ArrayList<>();
 
   @CommandLine.Option(
       names = "--offline",
@@ -26,23 +28,37 @@ final class CheckCommand implements Subcommand {
   public int execute(Installation installation) {
     Terminal terminal = installation.terminal();
     int exit = DONE;
-    for (Path file : files) {
+    if (offline) {
+      flags.leaveSecretsUnread(installation);
+    }
+    for (String file : files) {
       try {
+        if (offline && Web.isUrl(file)) {
+          throw new RefusedException("--offline touches no network. Download the job first.");
+        }
         Run run = Run.silent(installation.host());
-        ParsedJob job = ParsedJob.read(file, flags, installation, run);
+        ParsedJob job = new ParsedJob(JobText.read(file), flags, installation, run);
         if (offline) {
           job.checkOffline();
         } else {
           job.check();
         }
-        terminal.print("ok ", file);
+        judge(terminal, "ok ", file);
         run.outcome().notes().forEach(note -> terminal.print("  note: " + note));
       } catch (RefusedException e) {
-        terminal.print("refused ", file);
+        judge(terminal, "refused ", file);
         terminal.print(String.valueOf(e.getMessage()).indent(2).stripTrailing());
         exit = REFUSED;
       }
     }
     return exit;
+  }
+
+  private static void judge(Terminal terminal, String verdict, String job) {
+    if (Web.isUrl(job)) {
+      terminal.print(verdict + Web.shown(job));
+    } else {
+      terminal.print(verdict, Path.of(job));
+    }
   }
 }

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import io.chunjun.clients.cluster.Mode;
 import io.chunjun.clients.job.JobText;
 import io.chunjun.core.error.RefusedException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -24,7 +23,7 @@ final class ChunJunFlags {
       names = {"-job", "--job"},
       paramLabel = "JOB",
       hidden = true)
-  @Nullable Path job;
+  @Nullable String job;
 
   @CommandLine.Option(
       names = {"-jobType", "--jobType"},
@@ -61,7 +60,7 @@ final class ChunJunFlags {
     }
     return jobType == null
         ? text
-        : new JobText(text.file(), text.text(), jobType.equalsIgnoreCase("sql"));
+        : new JobText(text.file(), text.text(), jobType.equalsIgnoreCase("sql"), text.clock());
   }
 
   /** The settings of Flink's that these flags stand for. */

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id the same for the same command
  * @param job null for a sync
- * @param environment only the passwords
+ * @param environment only the passwords, and the data sources that the command uses
  */
 public record Handover(
     String id,

@@ -2,6 +2,7 @@ package io.chunjun.clients.cli;
 
 import io.chunjun.clients.cluster.UserJars;
 import io.chunjun.clients.job.ConfProp;
+import io.chunjun.clients.job.DataSources;
 import io.chunjun.core.error.PercentEncoding;
 import io.chunjun.core.error.Secrets;
 import io.chunjun.core.plugin.Jar;
@@ -12,6 +13,7 @@ import java.util.Map;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 
 /** What is needed besides its file in order to understand a job. */
@@ -29,6 +31,31 @@ final class JobFlags {
       paramLabel = "JAR",
       description = "A jar with functions or Flink connectors. Also takes a JSON list.")
   List<String> jars = new ArrayList<>();
+
+  @CommandLine.Option(
+      names = "--datasources",
+      paramLabel = "FILE",
+      description =
+          "The named data sources. By default CHUNJUN_DATASOURCES, or"
+              + " ~/.config/chunjun/datasources.yaml.")
+  @Nullable Path dataSourcesFile;
+
+  private @Nullable DataSources dataSources;
+
+  DataSources dataSources(Installation installation) {
+    if (dataSources == null) {
+      dataSources =
+          installation.supervised() == null
+              ? DataSources.of(dataSourcesFile, installation.environment())
+              : DataSources.handedOver(installation.environment());
+    }
+    return dataSources;
+  }
+
+  /** For a command that connects to nothing. */
+  void leaveSecretsUnread(Installation installation) {
+    dataSources = dataSources(installation).withoutSecrets();
+  }
 
   /** What stays the same when a job's file is edited. It has no secret. */
   String origin(String file) {

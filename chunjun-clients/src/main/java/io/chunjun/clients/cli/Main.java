@@ -43,7 +43,7 @@ public final class Main {
   boolean help;
 
   @CommandLine.Option(
-      names = {"-V", "--version"},
+      names = {"-V", "-v", "--version"},
       versionHelp = true,
       description = "Show the version.")
   boolean version;
@@ -116,10 +116,7 @@ public final class Main {
   }
 
   private static int interpret(Installation given, String... typed) {
-    String[] arguments =
-        ChunJunFlags.areIn(typed)
-            ? Stream.concat(Stream.of("run"), Stream.of(typed)).toArray(String[]::new)
-            : typed;
+    String[] arguments = DataXFlags.withCommand(builtIn().keySet(), typed);
     Installation installation = given.running(arguments);
     Terminal terminal = installation.terminal();
     Stream.of(arguments).forEach(Secrets::registerInUrl);
@@ -142,7 +139,7 @@ public final class Main {
     }
   }
 
-  private static CommandLine commandLine(String... arguments) {
+  private static Map<String, Supplier<Subcommand>> builtIn() {
     Map<String, Supplier<Subcommand>> builtIn = new LinkedHashMap<>();
     builtIn.put("sync", SyncCommand::new);
     builtIn.put("run", RunCommand::new);
@@ -155,6 +152,13 @@ public final class Main {
     builtIn.put("dirty", DirtyCommand::new);
     builtIn.put("init", InitCommand::new);
     builtIn.put("connectors", ConnectorsCommand::new);
+    builtIn.put("schema", SchemaCommand::new);
+    builtIn.put("gen", GenCommand::new);
+    return builtIn;
+  }
+
+  private static CommandLine commandLine(String... arguments) {
+    Map<String, Supplier<Subcommand>> builtIn = builtIn();
     CommandLine line = new CommandLine(new Main());
     // Reading a command's annotations takes time that a short job would feel.
     Supplier<Subcommand> named = arguments.length == 0 ? null : builtIn.get(arguments[0]);

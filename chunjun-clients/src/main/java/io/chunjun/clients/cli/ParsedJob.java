@@ -5,10 +5,12 @@ import static java.util.Objects.requireNonNull;
 import io.chunjun.clients.follow.Follower;
 import io.chunjun.clients.job.ConfProp;
 import io.chunjun.clients.job.ConnectorUse;
+import io.chunjun.clients.job.Dates;
 import io.chunjun.clients.job.ErrorLimit;
 import io.chunjun.clients.job.Job;
 import io.chunjun.clients.job.JobFile;
 import io.chunjun.clients.job.JobText;
+import io.chunjun.clients.job.Reporting;
 import io.chunjun.clients.job.Role;
 import io.chunjun.clients.job.SqlScript;
 import io.chunjun.clients.run.OpenJob;
@@ -18,6 +20,8 @@ import io.chunjun.core.catalog.Table;
 import io.chunjun.core.connector.Declaration;
 import io.chunjun.core.connector.RateLimit;
 import io.chunjun.core.error.RefusedException;
+import io.chunjun.core.option.Option;
+import io.chunjun.core.option.OptionType;
 import io.chunjun.core.plugin.Connectors;
 import java.nio.file.Path;
 import java.util.List;
@@ -37,9 +41,16 @@ final class ParsedJob {
   ParsedJob(JobText text, JobFlags flags, Installation installation, Run run) {
     this.connectors = installation.connectors();
     this.run = run;
-    this.json = text.isSql() ? null : JobFile.parse(text, flags.parameters.values, connectors);
+    this.json =
+        text.isSql()
+            ? null
+            : JobFile.parse(
+                text, flags.parameters.values, connectors, flags.dataSources(installation));
     this.script =
-        text.isSql() ? SqlScript.parse(text.text(), text.file(), flags.parameters.values) : null;
+        text.isSql()
+            ? SqlScript.parse(
+                text.text(), text.file(), new Dates(text, flags.parameters.values).withParameters())
+            : null;
     (script == null ? requireNonNull(json).notes() : script.notes()).forEach(run::note);
     this.properties =
         flags.properties(
@@ -64,6 +75,16 @@ final class ParsedJob {
 
   ErrorLimit errors() {
     return json == null ? ErrorLimit.NONE : json.errors();
+  }
+
+  Reporting reporting() {
+    return json == null ? Reporting.NONE : json.reporting();
+  }
+
+  /** Where the job says that its first run starts, or empty. */
+  String startLocation() {
+    Option<Object> any = Option.of("startLocation", OptionType.ANY, "");
+    return json == null ? "" : json.reader().options().find(any).map(Object::toString).orElse("");
   }
 
   boolean isDryRun() {

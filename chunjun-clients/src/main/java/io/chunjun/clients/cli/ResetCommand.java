@@ -139,18 +139,24 @@ final class ResetCommand implements Subcommand {
   }
 
   private int resetSync(Installation installation) {
-    DatabaseUrl from = SyncCommand.url(installation, "SOURCE", what.get(0), null, flags.parameters);
-    Optional<QueueSync.Target> queue =
-        SyncCommand.queue(installation, what.get(1), null, flags.parameters);
+    DatabaseUrl from = SyncCommand.url(installation, "SOURCE", what.get(0), null, flags);
+    Optional<QueueSync.Target> queue = SyncCommand.queue(installation, what.get(1), null, flags);
     if (queue.isPresent()) {
       Run run = Run.silent(installation.host());
       QueueSync sync =
-          QueueSync.of(from, sourceOptions, tables, new LogStart.Now(), queue.get(), targetOptions);
+          QueueSync.of(
+              from,
+              from.readingAsText(sourceOptions),
+              tables,
+              new LogStart.Now(),
+              queue.get(),
+              new SyncEnds(installation, flags)
+                  .queueOptions(what.get(1), queue.get(), targetOptions));
       try (OpenJob job = sync.open(run.context(1, null))) {
         return reset(job, SyncCommand.nameOf(from, queue.get(), tables), run, installation);
       }
     }
-    DatabaseUrl to = SyncCommand.url(installation, "TARGET", what.get(1), null, flags.parameters);
+    DatabaseUrl to = SyncCommand.url(installation, "TARGET", what.get(1), null, flags);
     if (to.access().writesFolders()) {
       return resetFolders(installation, from, to);
     } else if (!tables.isEmpty() || !sourceOptions.isEmpty() || !targetOptions.isEmpty()) {
@@ -161,16 +167,10 @@ final class ResetCommand implements Subcommand {
     JobContext context = new Run(installation.host()).context(1, null);
     try (Database source =
             from.access()
-                .openSource(
-                    from.address(),
-                    from.access().sourceOptions().parse(Map.of(), "", new Findings()),
-                    context);
+                .openSource(from.address(), from.reading(Map.of(), "", new Findings()), context);
         Database target =
             to.access()
-                .openTarget(
-                    to.address(),
-                    to.access().targetOptions().parse(Map.of(), "", new Findings()),
-                    context)) {
+                .openTarget(to.address(), to.writing(Map.of(), "", new Findings()), context)) {
       RunBook book =
           new RunBook(
               JobIdentity.ofDatabases(source.identity(), target.identity(), ""),
@@ -197,9 +197,9 @@ final class ResetCommand implements Subcommand {
     FolderSync sync =
         new FolderSync(
             from,
-            from.access().sourceOptions().parse(sourceOptions, "--source-option", findings),
+            from.reading(sourceOptions, "--source-option", findings),
             to,
-            to.access().targetOptions().parse(targetOptions, "--target-option", findings),
+            to.writing(targetOptions, "--target-option", findings),
             new DatabaseSync.Request(
                 tables, IfExists.APPEND, new TypeChoices(Map.of(), Map.of()), FitPolicy.EXACT, ""));
     findings.refuseIfAny();

@@ -24,6 +24,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
@@ -121,9 +122,10 @@ final class RunFlags {
       throw new RefusedException("--detached needs a cluster. Pass --address or --mode.");
     } else if (!here && (detached || properties.isDetached() || mode.isApplication())) {
       check.run();
+      Map<String, String> secrets = new HashMap<>(wishes.passwords);
+      secrets.putAll(job.dataSources(installation).forCluster());
       run.leftToCluster(
-          new Detaching(installation, cluster, properties)
-              .handOver(shown, wishes.text, wishes.passwords));
+          new Detaching(installation, cluster, properties).handOver(shown, wishes.text, secrets));
       return;
     }
     try (SessionCluster session =
@@ -163,6 +165,11 @@ final class RunFlags {
         properties,
         on,
         supervised != null);
+  }
+
+  /** Whether the user says that the unfinished run is to go on. */
+  boolean vouches(ConfProp properties) {
+    return resume || savepoint != null || properties.own().isSet(ConfProp.SAVEPOINT);
   }
 
   boolean reportsTo(Path file) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.chunjun.clients.follow.FollowRequest;
 import io.chunjun.clients.follow.Follower;
 import io.chunjun.clients.job.ConfProp;
+import io.chunjun.clients.job.DataSource;
 import io.chunjun.clients.job.ErrorLimit;
 import io.chunjun.clients.job.Variables;
 import io.chunjun.clients.run.OpenJob;
@@ -50,7 +51,9 @@ final class SyncCommand implements Subcommand, Copying {
   @CommandLine.Parameters(
       index = "0",
       paramLabel = "SOURCE",
-      description = "SCHEME://user:password@host:port/database, SCHEME:path or a JDBC URL.")
+      description =
+          "SCHEME://user:password@host:port/database, SCHEME:path, a JDBC URL or a data source's"
+              + " name.")
   String source = "";
 
   @CommandLine.Parameters(
@@ -120,18 +123,17 @@ final class SyncCommand implements Subcommand, Copying {
   @Override
   public void copy(Installation installation, Run run) {
     log.checkUse();
-    ParameterFlags parameters = flags.job.parameters;
-    DatabaseUrl from = url(installation, "SOURCE", source, sourcePasswordFile, parameters);
-    Optional<QueueSync.Target> queue = queue(installation, target, targetPasswordFile, parameters);
+
+    DatabaseUrl from = url(installation, "SOURCE", source, sourcePasswordFile, flags.job);
+    Optional<QueueSync.Target> queue = queue(installation, target, targetPasswordFile, flags.job);
     if (queue.isPresent()) {
       copyToQueue(installation, run, from, queue.get());
       return;
     }
-    DatabaseUrl to = url(installation, "TARGET", target, targetPasswordFile, parameters);
+    DatabaseUrl to = url(installation, "TARGET", target, targetPasswordFile, flags.job);
     Findings findings = new Findings();
-    Options reading =
-        from.access().sourceOptions().parse(sourceOptions, "--source-option", findings);
-    Options writing = to.access().targetOptions().parse(targetOptions, "--target-option", findings);
+    Options reading = from.reading(sourceOptions, "--source-option", findings);
+    Options writing = to.writing(targetOptions, "--target-option", findings);
     Optional<IfExists> policy =
         OptionType.choice(IfExists.class).parse(ifExists, "--if-exists", findings);
     findings.refuseIfAny();
@@ -186,9 +188,16 @@ final class SyncCommand implements Subcommand, Copying {
       Installation installation, Run run, DatabaseUrl from, QueueSync.Target to) {
     log.checkUseForQueue(
         !ifExists.equals("fail") || !columnTypes.isEmpty() || !mappedTypes.isEmpty());
-    Map<String, String> reading = new HashMap<>(sourceOptions);
+    Map<String, String> reading = from.readingAsText(sourceOptions);
     reading.putIfAbsent("ignoreCascades", "" + log.shared.ignoresCascades);
-    QueueSync sync = QueueSync.of(from, reading, tables, log.start(), to, targetOptions);
+    QueueSync sync =
+        QueueSync.of(
+            from,
+            reading,
+            tables,
+            log.start(),
+            to,
+            new SyncEnds(installation, flags.job).queueOptions(target, to, targetOptions));
     installation.connectors().use(to.queue(), sync.writing());
     ConfProp properties = properties(installation, run);
     int parallelism = parallelism();
@@ -246,13 +255,15 @@ final class SyncCommand implements Subcommand, Copying {
   }
 
   static Optional<QueueSync.Target> queue(
-      Installation installation,
-      String text,
-      @Nullable Path passwordFile,
-      ParameterFlags parameters) {
+      Installation installation, String text, @Nullable Path passwordFile, JobFlags flags) {
+    SyncEnds ends = new SyncEnds(installation, flags);
+    Optional<DataSource> named = ends.named("TARGET", text);
+    if (named.isPresent()) {
+      return ends.queue(named.get(), password(installation, "TARGET", passwordFile));
+    }
     return QueueSync.Target.parse(
         text,
-        value -> Variables.inText(value, "TARGET", parameters.values),
+        value -> Variables.inText(value, "TARGET", flags.parameters.values),
         password(installation, "TARGET", passwordFile),
         installation.connectors());
   }
@@ -262,11 +273,17 @@ final class SyncCommand implements Subcommand, Copying {
       String role,
       String text,
       @Nullable Path passwordFile,
-      ParameterFlags parameters) {
+      JobFlags flags) {
+    Optional<DataSource> named = new SyncEnds(installation, flags).named(role, text);
+    if (named.isPresent()) {
+      return named
+          .get()
+          .database(password(installation, role, passwordFile), installation.connectors());
+    }
     return DatabaseUrl.parse(
         role,
         text,
-        value -> Variables.inText(value, role, parameters.values),
+        value -> Variables.inText(value, role, flags.parameters.values),
         password(installation, role, passwordFile),
         installation.connectors());
   }

@@ -32,6 +32,7 @@ public record Job(
     @Nullable Transform transform,
     Steps steps,
     @Nullable Following following,
+    Reporting reporting,
     List<String> notes) {
 
   /** A reader or writer. */

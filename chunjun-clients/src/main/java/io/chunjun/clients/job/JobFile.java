@@ -2,11 +2,11 @@ package io.chunjun.clients.job;
 
 import static java.util.stream.Collectors.joining;
 
-import io.chunjun.core.connector.Connector;
 import io.chunjun.core.connector.WholeDatabase;
 import io.chunjun.core.error.RefusedException;
 import io.chunjun.core.log.LogRequest;
 import io.chunjun.core.option.Findings;
+import io.chunjun.core.option.JobDialect;
 import io.chunjun.core.option.Option;
 import io.chunjun.core.option.Options;
 import io.chunjun.core.plugin.Connectors;
@@ -14,54 +14,74 @@ import io.chunjun.core.transform.Steps;
 import io.chunjun.ddl.NameMapping;
 import java.nio.file.Path;
 import java.time.ZoneId;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Reads a ChunJun or DataX job file and checks all that can be checked without a network. */
+/** Reads a job file of any dialect, and checks all that can be checked without a network. */
 public final class JobFile {
   private static final int MOST_PROBLEMS_SHOWN = 20;
 
   private final String file;
   private final JsonTree tree;
   private final Connectors connectors;
+  private final DataSources sources;
+  private final Variables.Filled filled;
   private final Findings findings = new Findings();
 
-  private JobFile(String file, JsonTree tree, Connectors connectors) {
+  private JobFile(
+      String file, Variables.Filled filled, Connectors connectors, DataSources sources) {
     this.file = file;
-    this.tree = tree;
+    this.filled = filled;
+    this.tree = JsonTree.parse(filled.text(), file);
     this.connectors = connectors;
+    this.sources = sources;
   }
 
   /** Refuses a job with all its problems, each with its line and path. */
-  public static Job parse(JobText text, List<String> parameters, Connectors connectors) {
-    JsonTree tree =
-        JsonTree.parse(Variables.substitute(text.text(), text.file(), parameters), text.file());
-    return new JobFile(text.file(), tree, connectors).job();
+  public static Job parse(
+      JobText text, List<String> parameters, Connectors connectors, DataSources sources) {
+    Variables.Filled filled =
+        Variables.fill(text.text(), text.file(), new Dates(text, parameters).withParameters());
+    return new JobFile(text.file(), filled, connectors, sources).job();
   }
 
   public static Job read(Path file, List<String> parameters, Connectors connectors) {
-    return parse(JobText.read(file), parameters, connectors);
+    return parse(JobText.read(file), parameters, connectors, DataSources.of(null, System.getenv()));
   }
 
   private Job job() {
     Map<?, ?> root = (Map<?, ?>) tree.root();
-    if (root.containsKey("steps") || root.containsKey("configuration")) {
-      throw new RefusedException(
-          file + ": is a DataWorks job. This version runs ChunJun and DataX jobs.");
+    boolean isScript = DataWorks.isScript(root);
+    Map<?, ?> usual = isScript ? DataWorks.asJob(root, findings) : root;
+    if (usual.isEmpty()) {
+      refuseIfAny();
     }
-    Options top = Settings.FILE.parse(root, "", findings);
+    Options top = Settings.FILE.parse(usual, "", findings);
     Optional<Options> job = top.find(Settings.JOB);
     Optional<Options> content = job.flatMap(this::onlyContent);
-    Optional<Job.Side> reader =
-        content.flatMap(c -> c.find(Settings.READER)).flatMap(side -> side(Role.READER, side));
-    Optional<Job.Side> writer =
-        content.flatMap(c -> c.find(Settings.WRITER)).flatMap(side -> side(Role.WRITER, side));
     Optional<Options> setting = job.flatMap(j -> j.find(Settings.SETTING));
+    DialectSigns.Verdict dialect =
+        setting
+            .flatMap(s -> s.find(Settings.DIALECT))
+            .or(() -> Optional.of(JobDialect.DATAWORKS).filter(tool -> isScript))
+            .map(DialectSigns.Verdict::of)
+            .orElseGet(() -> DialectSigns.of(root, file));
+    Sides sides = new Sides(connectors, sources, dialect, isScript, findings);
+    Optional<Job.Side> reader =
+        content
+            .flatMap(c -> c.find(Settings.READER))
+            .flatMap(side -> sides.read(Role.READER, side));
+    Optional<Job.Side> writer =
+        content
+            .flatMap(c -> c.find(Settings.WRITER))
+            .flatMap(side -> sides.read(Role.WRITER, side));
     Optional<Options> speed = speed(job, setting);
-    ErrorLimit errors = Limits.errors(setting, speed, findings);
+    ErrorLimit errors = Limits.errors(setting, dialect, findings);
+    Reporting reporting = Reporting.of(top, setting, root, findings);
     // A reader that is one of Flink's connectors always goes through the planner.
     Optional<Job.Transform> transform =
         content
@@ -73,11 +93,7 @@ public final class JobFile {
                         .map(
                             side ->
                                 new Job.Transform("source", "SELECT * FROM `source`", "changes")));
-    ZoneId zone =
-        top.find(Settings.COMMON)
-            .flatMap(c -> c.find(Settings.COLUMN))
-            .flatMap(c -> c.find(Settings.TIME_ZONE))
-            .orElse(null);
+    ZoneId zone = zone(top, setting);
     Steps steps =
         content.map(c -> Transformers.of(c, zone, connectors, findings)).orElse(Steps.NONE);
     if (!steps.isEmpty()
@@ -108,13 +124,14 @@ public final class JobFile {
         readers,
         Math.min(readers, writers),
         zone,
-        Limits.rate(top, speed, readers),
+        Limits.rate(top, speed, readers, findings),
         errors,
         setting.map(s -> s.get(Settings.DRY_RUN)).orElse(false),
         transform.orElse(null),
         steps,
         following.orElse(null),
-        findings.notes().stream().map(Findings.Finding::toString).toList());
+        reporting,
+        findings.notes().stream().distinct().map(Findings.Finding::toString).toList());
   }
 
   private Optional<Job.Following> following(Options content, Job.Side reader, Job.Side writer) {
@@ -190,31 +207,18 @@ public final class JobFile {
     return content.stream().findFirst();
   }
 
-  private Optional<Job.Side> side(Role role, Options side) {
-    Optional<String> name = side.find(Settings.PLUGIN);
-    Optional<Connector> found = name.flatMap(plugin -> role.find(connectors, plugin));
-    if (found.isEmpty()) {
-      name.ifPresent(
-          plugin -> findings.problem(side.path(Settings.PLUGIN), role.unknown(connectors, plugin)));
-      return Optional.empty();
+  private @Nullable ZoneId zone(Options top, Optional<Options> setting) {
+    Optional<ZoneId> common =
+        top.find(Settings.COMMON)
+            .flatMap(c -> c.find(Settings.COLUMN))
+            .flatMap(c -> c.find(Settings.TIME_ZONE));
+    Optional<ZoneId> own = setting.flatMap(s -> s.find(Settings.TIME_ZONE));
+    if (common.isPresent() && own.isPresent() && !common.equals(own)) {
+      findings.problem(
+          setting.orElseThrow().path(Settings.TIME_ZONE),
+          "contradicts common.column.timeZone. Keep one of the two.");
     }
-    Connector connector = found.get();
-    Object parameter = side.get(Settings.PARAMETER);
-    if (side.isSet(Settings.SEMANTIC) && parameter instanceof Map<?, ?> members) {
-      Map<Object, Object> merged = new LinkedHashMap<>(members);
-      merged.putIfAbsent(Settings.SEMANTIC.key(), side.get(Settings.SEMANTIC));
-      parameter = merged;
-    }
-    int earlierProblems = findings.problemCount();
-    Options options =
-        role.options(connector).parse(parameter, side.path(Settings.PARAMETER), findings);
-    if (findings.problemCount() == earlierProblems && role == Role.READER) {
-      connector.checkReader(options, findings);
-    } else if (findings.problemCount() == earlierProblems) {
-      connector.checkWriter(options, findings);
-    }
-    connectors.use(connector, options);
-    return Optional.of(new Job.Side(connector, options));
+    return own.or(() -> common).orElse(null);
   }
 
   private Optional<Options> speed(Optional<Options> job, Optional<Options> setting) {
@@ -234,14 +238,20 @@ public final class JobFile {
         .intValue();
   }
 
+  /** What else seems wrong on the line of a variable without a value may only follow from that. */
   private void refuseIfAny() {
-    int count = findings.problemCount();
+    List<String> problems =
+        Stream.concat(
+                filled.problems().stream(),
+                findings.problems().stream()
+                    .distinct()
+                    .filter(problem -> !filled.lines().contains(tree.lineOf(problem.path())))
+                    .map(problem -> file + ":" + tree.lineOf(problem.path()) + ": " + problem))
+            .toList();
+    int count = problems.size();
     if (count > 0) {
       throw new RefusedException(
-          findings.problems().stream()
-                  .limit(MOST_PROBLEMS_SHOWN)
-                  .map(problem -> file + ":" + tree.lineOf(problem.path()) + ": " + problem)
-                  .collect(joining("\n"))
+          problems.stream().limit(MOST_PROBLEMS_SHOWN).collect(joining("\n"))
               + (count > MOST_PROBLEMS_SHOWN
                   ? "\nThere are " + (count - MOST_PROBLEMS_SHOWN) + " more problems."
                   : ""));

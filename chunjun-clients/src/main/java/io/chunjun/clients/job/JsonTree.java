@@ -1,6 +1,7 @@
 package io.chunjun.clients.job;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonLocation;
@@ -10,6 +11,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import io.chunjun.core.error.RefusedException;
 import java.io.IOException;
@@ -27,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * line breaks in strings. Its values are maps, lists, strings and {@link Bare} words.
  */
 record JsonTree(Object root, Map<String, Integer> lines) {
-  private static final int MOST_DEPTH = 32;
+  static final int MOST_DEPTH = 32;
   private static final JsonFactory STRICT =
       JsonFactory.builder()
           .streamReadConstraints(
@@ -88,6 +90,20 @@ record JsonTree(Object root, Map<String, Integer> lines) {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** The strict JSON of a tree's value. */
+  static String write(@Nullable Object value) {
+    if (value instanceof Map<?, ?> members) {
+      return members.entrySet().stream()
+          .map(member -> write(member.getKey()) + ":" + write(member.getValue()))
+          .collect(joining(",", "{", "}"));
+    } else if (value instanceof List<?> items) {
+      return items.stream().map(JsonTree::write).collect(joining(",", "[", "]"));
+    }
+    return value instanceof String text
+        ? '"' + new String(JsonStringEncoder.getInstance().quoteAsString(text)) + '"'
+        : String.valueOf(value);
   }
 
   /** Whether the text is one or more strict JSON values, separated by commas. */

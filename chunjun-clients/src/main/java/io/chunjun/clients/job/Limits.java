@@ -3,6 +3,7 @@ package io.chunjun.clients.job;
 import com.google.common.math.LongMath;
 import io.chunjun.core.connector.RateLimit;
 import io.chunjun.core.option.Findings;
+import io.chunjun.core.option.JobDialect;
 import io.chunjun.core.option.Option;
 import io.chunjun.core.option.Options;
 import java.math.BigDecimal;
@@ -17,7 +18,8 @@ final class Limits {
   private Limits() {}
 
   /** As in DataX, record wins over percentage. */
-  static ErrorLimit errors(Optional<Options> setting, Optional<Options> speed, Findings findings) {
+  static ErrorLimit errors(
+      Optional<Options> setting, DialectSigns.Verdict tool, Findings findings) {
     Optional<Options> limit = setting.flatMap(s -> s.find(Settings.ERROR_LIMIT));
     if (limit.isEmpty()
         || limit.get().isSet(Settings.ERROR_RECORDS)
@@ -30,23 +32,22 @@ final class Limits {
           limit.get().path(Settings.ERROR_PERCENTAGE),
           "must be a fraction from 0 to 1, or a percentage up to 100.");
     }
-    // ChunJun counts in percent and DataX in fractions, and only ChunJun has these keys.
-    boolean isChunJun =
-        setting.filter(s -> s.isSet(Settings.RESTORE)).isPresent()
-            || speed
-                .filter(
-                    s ->
-                        s.isSet(Settings.READER_CHANNEL)
-                            || s.isSet(Settings.WRITER_CHANNEL)
-                            || (s.isSet(Settings.BYTES)
-                                && s.path(Settings.BYTES).endsWith(".bytes")))
-                .isPresent();
+    if (tool.doubt().isPresent() && given.signum() > 0 && given.compareTo(BigDecimal.ONE) <= 0) {
+      findings.problem(
+          limit.get().path(Settings.ERROR_PERCENTAGE),
+          "is in percent in ChunJun, and else a fraction. " + tool.doubt().get());
+    }
+    boolean isChunJun = tool.dialect().equals(Optional.of(JobDialect.CHUNJUN));
     return ErrorLimit.share(
         isChunJun || given.compareTo(BigDecimal.ONE) > 0 ? given.movePointLeft(2) : given);
   }
 
   /** DataX's limit for each channel counts only where the job has none for all. */
-  static RateLimit rate(Options file, Optional<Options> speed, int channels) {
+  static RateLimit rate(Options file, Optional<Options> speed, int channels, Findings findings) {
+    speed
+        .filter(s -> s.isSet(Settings.MEGABYTES) && !s.get(Settings.THROTTLE))
+        .ifPresent(
+            s -> findings.note(s.path(Settings.MEGABYTES), "has no effect. throttle is not true."));
     Optional<Options> each =
         file.find(Settings.CORE)
             .flatMap(c -> c.find(Settings.TRANSPORT))
@@ -65,7 +66,7 @@ final class Limits {
         speed
             .filter(s -> s.get(Settings.THROTTLE))
             .flatMap(s -> s.find(Settings.MEGABYTES))
-            .map(rate -> rate.multiply(BigDecimal.valueOf(MEGABYTE)).longValue())
+            .map(rate -> (long) Math.ceil(rate.doubleValue() * MEGABYTE))
             .orElse(0L);
     return new RateLimit(
         limit.apply(Settings.ROWS), megabytes > 0 ? megabytes : limit.apply(Settings.BYTES));

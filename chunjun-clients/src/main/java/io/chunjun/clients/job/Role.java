@@ -26,6 +26,10 @@ public enum Role {
     return connector.name() + suffix;
   }
 
+  public List<String> suffixes() {
+    return List.of(suffix, otherSuffix);
+  }
+
   public OptionSet options(Connector connector) {
     return this == READER ? connector.readerOptions() : connector.writerOptions();
   }

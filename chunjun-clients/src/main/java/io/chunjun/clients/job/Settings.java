@@ -1,6 +1,9 @@
 package io.chunjun.clients.job;
 
+import static io.chunjun.clients.job.Sections.idle;
+
 import io.chunjun.clients.cluster.Cluster;
+import io.chunjun.core.option.JobDialect;
 import io.chunjun.core.option.Option;
 import io.chunjun.core.option.OptionSet;
 import io.chunjun.core.option.OptionType;
@@ -19,8 +22,11 @@ public final class Settings {
   private static final OptionType<Long> CHANNELS = OptionType.wholeNumber(-1, MOST_PARALLELISM);
   private static final OptionType<Long> ANY_NUMBER =
       OptionType.wholeNumber(Long.MIN_VALUE, Long.MAX_VALUE);
+  private static final int MOST_DIGITS = 100;
   private static final String BY_LEDGER = "Every job resumes, by its ledger.";
-  private static final String OWN_LOG = "Each run writes its own log file.";
+  static final String PLAIN = "Write ${password} and pass it with -p, or name a datasource.";
+  static final OptionType<String> SPELLING =
+      OptionType.scalar("text", text -> text.matches("(?i)utf-?8") ? "utf-8" : text);
 
   static final Option<Long> CHANNEL =
       Option.of(
@@ -48,7 +54,7 @@ public final class Settings {
           OptionType.scalar("number", Settings::number),
           "The most megabytes for each second.");
   static final Option<Options> SPEED =
-      section(
+      Sections.of(
           "speed",
           "Parallelism, and limits for the whole job.",
           CHANNEL,
@@ -58,12 +64,13 @@ public final class Settings {
           ROWS,
           THROTTLE,
           MEGABYTES,
+          idle("dmu", "DataWorks' units of resources.", "A job has its JVM's."),
           Option.of("batchSize", ANY_NUMBER, "Rows in a batch.")
               .withoutEffect("Batches are sized by bytes."),
           Option.of("rebalance", OptionType.BOOLEAN, "Deals rows out to the writers.")
               .withoutEffect("Readers take splits as they become free."));
   static final Option<Options> RESTORE =
-      section(
+      Sections.of(
           "restore",
           "ChunJun's resume settings.",
           Option.of(
@@ -83,7 +90,7 @@ public final class Settings {
           "The share of bad rows allowed: a fraction, or percent if above 1 or in a ChunJun job."
               + " record overrides it.");
   static final Option<Options> ERROR_LIMIT =
-      section(
+      Sections.of(
           "errorLimit", "How many bad rows a job may leave out.", ERROR_RECORDS, ERROR_PERCENTAGE);
   static final Option<Boolean> DRY_RUN =
       Option.of(
@@ -91,45 +98,53 @@ public final class Settings {
               OptionType.BOOLEAN,
               "Checks the job against its databases and moves no rows.")
           .withDefault(false);
+  static final Option<JobDialect> DIALECT =
+      Option.of(
+          "dialect",
+          OptionType.choice(JobDialect.class),
+          "The tool whose meaning counts where they differ. By default the job's keys tell.");
+  static final Option<ZoneId> TIME_ZONE =
+      Option.of("timeZone", OptionType.ZONE, "The writer's timeZone, unless it has its own.");
   static final Option<Options> SETTING =
-      section(
+      Sections.of(
               "setting",
               "How the job runs.",
               SPEED,
               ERROR_LIMIT,
               DRY_RUN,
               RESTORE,
-              section(
-                  "log",
-                  "ChunJun's log settings.",
-                  off("isLogger", "Writes a log of the job.", OWN_LOG + " Remove it."),
-                  idle("level", "The log's level.", OWN_LOG),
-                  idle("path", "The log's folder.", OWN_LOG),
-                  idle("pattern", "The log's layout.", OWN_LOG)),
+              Reporting.LOG,
+              Reporting.METRICS,
+              DIALECT,
+              TIME_ZONE,
+              idle(
+                  "executeMode",
+                  "DataWorks' choice of one machine or several.",
+                  "Pass --mode for a cluster."),
+              idle("jvmOption", "DataWorks' options for Java.", "Pass them with -j."),
+              idle("locale", "The language of DataWorks' messages.", "They are in English."),
               absent(
                   "dirty",
                   "Where bad rows go.",
                   "They are kept in the ledger; -confProp names further outputs."),
               absent(
-                      "metricPluginConf",
-                      "Publishes positions.",
-                      "Use --report for a run's figures.")
-                  .alsoNamed("metricPluginConfig"),
-              absent(
                   "keyVersion",
                   "Marks encrypted passwords.",
-                  "Write ${password} and pass it with -p."))
+                  "Passwords cannot be encrypted. " + PLAIN))
           .alsoNamed("settings");
 
   static final Option<String> PLUGIN =
-      Option.of("name", OptionType.TEXT, "The connector, such as streamreader.").required();
+      Option.of(
+          "name",
+          OptionType.TEXT,
+          "The connector, such as streamreader. By default the data source's.");
   static final Option<Object> PARAMETER =
       Option.of("parameter", OptionType.ANY, "The connector's options.").withDefault(Map.of());
   static final Option<String> SEMANTIC =
       Option.of("semantic", OptionType.TEXT, "The same as in the parameter.");
   static final Option<String> VIEW_NAME = Option.of("tableName", OptionType.TEXT, "The name.");
   static final Option<Options> VIEW =
-      section("table", "The side's name in transformSql.", VIEW_NAME);
+      Sections.of("table", "The side's name in transformSql.", VIEW_NAME);
   static final Option<String> TRANSFORM_SQL =
       Option.of(
           "transformSql",
@@ -151,9 +166,9 @@ public final class Settings {
                           new Rule.Needs(ARGUMENTS, FUNCTION)))),
           "Changes rows on their way: one query, or functions in their order.");
   static final Option<Options> READER =
-      section("reader", "Where the rows come from.", PLUGIN, PARAMETER, VIEW).required();
+      Sections.of("reader", "Where the rows come from.", PLUGIN, PARAMETER, VIEW).required();
   static final Option<Options> WRITER =
-      section("writer", "Where the rows go.", PLUGIN, PARAMETER, VIEW, SEMANTIC).required();
+      Sections.of("writer", "Where the rows go.", PLUGIN, PARAMETER, VIEW, SEMANTIC).required();
   static final Option<List<Options>> CONTENT =
       Option.of(
               "content",
@@ -167,12 +182,11 @@ public final class Settings {
                           LogSections.RESTORATION))),
               "One reader and writer.")
           .required();
-  static final Option<Options> JOB = section("job", "The job.", CONTENT, SETTING, SPEED).required();
+  static final Option<Options> JOB =
+      Sections.of("job", "The job.", CONTENT, SETTING, SPEED).required();
 
-  static final Option<ZoneId> TIME_ZONE =
-      Option.of("timeZone", OptionType.ZONE, "The writer's timeZone, unless it has its own.");
   static final Option<Options> COLUMN =
-      section(
+      Sections.of(
           "column",
           "DataX's conversions.",
           TIME_ZONE,
@@ -181,13 +195,13 @@ public final class Settings {
           builtIn("timeFormat", "HH:mm:ss"),
           builtIn("extraFormats", "yyyyMMdd"),
           builtIn("encoding", "utf-8"));
-  static final Option<Options> COMMON = section("common", "DataX's shared settings.", COLUMN);
+  static final Option<Options> COMMON = Sections.of("common", "DataX's shared settings.", COLUMN);
 
   private static final String DATAX_ONLY = "It tunes DataX's own engine.";
   static final Option<Options> CHANNEL_SPEED =
-      section("speed", "Its limits, which count if the job has none.", BYTES, ROWS);
+      Sections.of("speed", "Its limits, which count if the job has none.", BYTES, ROWS);
   static final Option<Options> ONE_CHANNEL =
-      section(
+      Sections.of(
           "channel",
           "One channel.",
           CHANNEL_SPEED,
@@ -195,30 +209,23 @@ public final class Settings {
           idle("byteCapacity", "Bytes in its queue.", DATAX_ONLY),
           idle("flowControlInterval", "How often its limits are checked.", DATAX_ONLY));
   static final Option<Options> TRANSPORT =
-      section("transport", "Channels.", ONE_CHANNEL, idle("exchanger", "Buffers.", DATAX_ONLY));
+      Sections.of("transport", "Channels.", ONE_CHANNEL, idle("exchanger", "Buffers.", DATAX_ONLY));
   static final Option<Options> CORE =
-      section(
+      Sections.of(
           "core",
           "DataX's engine settings.",
           TRANSPORT,
+          Reporting.SERVER,
           idle("container", "Task groups.", DATAX_ONLY));
 
+  static final Option<String> SCHEMA =
+      Option.of(
+          "$schema", OptionType.TEXT, "The JSON Schema by which an editor completes the file.");
+
   /** The top level of a job file. */
-  public static final OptionSet FILE = OptionSet.of(JOB, COMMON, CORE);
+  public static final OptionSet FILE = OptionSet.of(JOB, COMMON, CORE, SCHEMA);
 
   private Settings() {}
-
-  private static Option<Options> section(String key, String help, Option<?>... members) {
-    return Option.of(key, OptionType.object(OptionSet.of(members)), help);
-  }
-
-  private static Option<Boolean> off(String key, String help, String remedy) {
-    return Option.of(key, OptionType.BOOLEAN, help).withDefault(false).unsupported(remedy);
-  }
-
-  private static Option<Object> idle(String key, String help, String reason) {
-    return Option.of(key, OptionType.ANY, help).withoutEffect(reason);
-  }
 
   private static Option<Object> absent(String key, String help, String remedy) {
     return Option.of(key, OptionType.ANY, help).unsupported(remedy);
@@ -236,16 +243,19 @@ public final class Settings {
   }
 
   private static Option<List<String>> builtIn(String key, String value) {
-    OptionType<String> type =
-        OptionType.scalar("text", text -> text.equalsIgnoreCase("utf-8") ? "utf-8" : text);
-    return Option.of(key, OptionType.listOf(type), "A conversion to and from text.")
+    return Option.of(key, OptionType.listOf(SPELLING), "A conversion to and from text.")
         .withDefault(List.of(value))
         .unsupported("Give the column a format, or convert it in SQL.");
   }
 
   private static BigDecimal number(String text) {
     try {
-      return new BigDecimal(text.strip());
+      BigDecimal value = new BigDecimal(text.strip());
+      // Arithmetic would spell a huge exponent out.
+      if (Math.abs((long) value.scale()) > MOST_DIGITS) {
+        throw new NumberFormatException();
+      }
+      return value;
     } catch (NumberFormatException e) {
       throw new IllegalArgumentException("must be a number.", e);
     }

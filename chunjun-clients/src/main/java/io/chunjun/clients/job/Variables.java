@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import io.chunjun.core.error.RefusedException;
 import io.chunjun.core.error.Secrets;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,6 +37,10 @@ public final class Variables {
   private final Map<String, String> values;
   private final Map<String, String> problems = new LinkedHashMap<>();
 
+  private final Set<Integer> lines = new HashSet<>();
+  private int lineCounted = 1;
+  private int offsetCounted;
+
   private boolean inMappings;
 
   /** The brackets that are open inside an option of {@link RequestPlaceholders}. */
@@ -47,15 +52,20 @@ public final class Variables {
     this.values = values;
   }
 
-  /** Refuses a text that uses a variable without a value. */
-  static String substitute(String text, String file, List<String> parameters) {
-    Set<String> used =
-        REFERENCE
-            .matcher(text)
-            .results()
-            .map(r -> requireNonNullElse(r.group(1), r.group(2)))
-            .collect(Collectors.toSet());
+  /** A text with its values, and what is wrong with those of some lines. */
+  record Filled(String text, List<String> problems, Set<Integer> lines) {}
+
+  static Filled fill(String text, String file, List<String> parameters) {
+    Set<String> used = namesIn(text);
     return new Variables(text, file, Parameters.parse(parameters, used::contains)).substitute();
+  }
+
+  static Set<String> namesIn(String text) {
+    return REFERENCE
+        .matcher(text)
+        .results()
+        .map(r -> requireNonNullElse(r.group(1), r.group(2)))
+        .collect(Collectors.toSet());
   }
 
   /** Fills in the {@code ${name}}s of a command-line argument. */
@@ -79,7 +89,7 @@ public final class Variables {
             });
   }
 
-  private String substitute() {
+  private Filled substitute() {
     StringBuilder result = new StringBuilder();
     Matcher token = TOKEN.matcher(text);
     String last = "";
@@ -90,7 +100,7 @@ public final class Variables {
       inMappings &= !text.substring(copied, token.start()).contains("}");
       requestDepth = depthAfter(text.substring(copied, token.start()), key);
       copied = token.end();
-      if (token.group("string") != null) {
+      if (token.group("string") != null && !token.group().matches("[\"']\\$schema[\"']")) {
         result.append(inString(token.group(), token.start(), key));
       } else if (token.group("reference") != null) {
         result.append(asValue(token.group().replaceAll("\\W", ""), token.start()));
@@ -104,10 +114,10 @@ public final class Variables {
         last = token.group();
       }
     }
-    if (!problems.isEmpty()) {
-      throw new RefusedException(String.join("\n", problems.values()));
-    }
-    return result.append(text, copied, text.length()).toString();
+    return new Filled(
+        result.append(text, copied, text.length()).toString(),
+        List.copyOf(problems.values()),
+        lines);
   }
 
   private String inString(String literal, int offset, String key) {
@@ -131,11 +141,7 @@ public final class Variables {
               if (!bare && RequestPlaceholders.has(key, requestDepth > 0, name)) {
                 return Matcher.quoteReplacement(found.group());
               } else if (name.startsWith("enc:")) {
-                problem(
-                    "enc:",
-                    offset,
-                    "encrypted passwords are not supported. Write ${password} and pass it with"
-                        + " -p.");
+                problem("enc:", offset, "encrypted passwords are not supported. " + Settings.PLAIN);
               } else if (!bare
                   || (!secret
                       && !key.equals("jdbcUrl")
@@ -161,7 +167,8 @@ public final class Variables {
 
   /** Not so $1, v$session and $body$, which are SQL. */
   private static boolean looksLikeVariable(String literal, int start, int end) {
-    char before = literal.charAt(start - 1);
+    // The n of an escaped line break is no letter of the text.
+    char before = literal.startsWith("\\", start - 2) ? ' ' : literal.charAt(start - 1);
     return !Character.isDigit(literal.charAt(start + 1))
         && !Character.isLetterOrDigit(before)
         && before != '$'
@@ -175,7 +182,9 @@ public final class Variables {
       missing(name, offset);
       return "null";
     }
-    return JsonTree.isListOfValues(value) ? value : '"' + escaped(value) + '"';
+    return JsonTree.isListOfValues(value)
+        ? value.replaceAll("[\\r\\n]", " ")
+        : '"' + escaped(value) + '"';
   }
 
   private void missing(String name, int offset) {
@@ -190,14 +199,11 @@ public final class Variables {
   }
 
   private void problem(String subject, int offset, String message) {
-    problems.computeIfAbsent(
-        subject,
-        absent ->
-            file
-                + ":"
-                + (1 + text.substring(0, offset).chars().filter(c -> c == '\n').count())
-                + ": "
-                + message);
+    for (; offsetCounted < offset; offsetCounted++) {
+      lineCounted += text.charAt(offsetCounted) == '\n' ? 1 : 0;
+    }
+    lines.add(lineCounted);
+    problems.putIfAbsent(subject, file + ":" + lineCounted + ": " + message);
   }
 
   private static String escaped(String value) {

@@ -28,6 +28,10 @@ public final class JobTemplate {
     Map<String, Object> job = new LinkedHashMap<>();
     job.put("content", List.of(content));
     job.put("setting", Map.of("speed", Map.of("channel", 2)));
+    return pretty(Map.of("job", job));
+  }
+
+  static String pretty(Object value) {
     StringWriter text = new StringWriter();
     try (JsonGenerator json = new JsonFactory().createGenerator(text)) {
       json.setPrettyPrinter(
@@ -35,7 +39,7 @@ public final class JobTemplate {
                   Separators.createDefaultInstance()
                       .withObjectFieldValueSpacing(Separators.Spacing.AFTER))
               .withObjectIndenter(new DefaultIndenter("  ", "\n")));
-      Json.write(json, Map.of("job", job));
+      Json.write(json, value);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

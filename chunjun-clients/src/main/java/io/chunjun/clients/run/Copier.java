@@ -3,6 +3,7 @@ package io.chunjun.clients.run;
 import static java.util.Objects.requireNonNull;
 
 import io.chunjun.clients.cluster.Cluster;
+import io.chunjun.clients.cluster.StoppedException;
 import io.chunjun.core.connector.Journal;
 import io.chunjun.core.connector.Ledger;
 import io.chunjun.core.connector.SourceTable;
@@ -20,6 +21,7 @@ import io.chunjun.restore.Intent;
 import io.chunjun.restore.JobIdentity;
 import io.chunjun.restore.LocalRun;
 import io.chunjun.restore.RunBook;
+import io.chunjun.restore.RunDates;
 import io.chunjun.restore.RunOpener;
 import io.chunjun.restore.RunStatus;
 import io.chunjun.restore.Subscriptions;
@@ -135,6 +137,8 @@ public final class Copier {
     }
     Opening opening = new Opening(work, stages);
     ActiveRun active = opening.open();
+    Optional.ofNullable(run.dates()).ifPresent(dates -> dates.note(host.state()));
+    run.locations().opened(active.book());
     report(RunStatus.State.RUNNING);
     try {
       active.runScriptsBefore();
@@ -143,6 +147,9 @@ public final class Copier {
       active.runScriptsAfter();
       finish(work, active, stages, opening.attempt.checkpoints());
     } catch (RuntimeException e) {
+      if (e instanceof StoppedException) {
+        run.locations().stopped(active.book());
+      }
       abandoned |=
           !OutageException.isBehind(e)
               && work.subscriptions().stream().anyMatch(Subscription::isTemporary);
@@ -189,6 +196,10 @@ public final class Copier {
       report(state);
     }
     host.lifecycle().atExit(claimed::close);
+    RunDates dates = run.dates();
+    if (dates != null && (state == RunStatus.State.FINISHED || ephemeral)) {
+      host.lifecycle().atExit(() -> dates.forget(host.state()));
+    }
   }
 
   private void finish(
@@ -203,6 +214,7 @@ public final class Copier {
       throw e;
     }
     position = String.join(", ", work.finish(active, run.totals()));
+    run.locations().finished(position);
     if (!position.isEmpty()) {
       run.note("The job has read up to " + position + ", and its next run goes on from there.");
     }
@@ -319,6 +331,11 @@ public final class Copier {
     @Override
     public @Nullable Checkpointed checkpointed() {
       return work.checkpointed(attempt);
+    }
+
+    @Override
+    public @Nullable RunDates dates() {
+      return run.dates();
     }
 
     @Override

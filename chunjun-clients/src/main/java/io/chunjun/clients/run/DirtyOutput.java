@@ -89,7 +89,8 @@ final class DirtyOutput {
       IntStream.range(0, rows.size())
           .filter(i -> (earlier + i) % options.get(ConfProp.LOG_INTERVAL) == 0)
           .forEach(i -> LOG.warn("Dirty row: {}", rows.get(i).asJson()));
-      context.note("Bad rows are logged under " + host.state().resolve("logs") + ".");
+      context.note(
+          "Bad rows go to the log, by default under " + host.state().resolve("logs") + ".");
       return true;
     }
     try {

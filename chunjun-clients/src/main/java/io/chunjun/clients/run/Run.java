@@ -7,6 +7,7 @@ import io.chunjun.core.connector.Journal;
 import io.chunjun.core.connector.SourceTable;
 import io.chunjun.core.error.OutageException;
 import io.chunjun.core.flink.Count;
+import io.chunjun.restore.RunDates;
 import io.chunjun.restore.RunStatus;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -29,12 +30,14 @@ public final class Run {
   private final long startNanos = System.nanoTime();
   private final Set<String> notes = new LinkedHashSet<>();
   private final Set<String> omissions = new LinkedHashSet<>();
+  private final Locations locations = new Locations();
   private long loadingSinceNanos = startNanos;
   private Tally tally = new Tally();
   private List<SourceTable> sources = List.of();
   private List<String> targets = List.of();
   private @Nullable Copier copier;
   private @Nullable String handedOver;
+  private @Nullable RunDates dates;
   private boolean changing;
 
   public Run(Host host) {
@@ -172,6 +175,19 @@ public final class Run {
     Duration time = Duration.ofNanos(System.nanoTime() - startNanos);
     return new Outcome(
         Outcome.Counts.of(tally::total), time, tables, List.copyOf(notes), List.copyOf(omissions));
+  }
+
+  /** They are stored with the run. */
+  public void hasDates(RunDates used) {
+    dates = used;
+  }
+
+  @Nullable RunDates dates() {
+    return dates;
+  }
+
+  Locations locations() {
+    return locations;
   }
 
   Host host() {

@@ -4,6 +4,7 @@ import io.chunjun.core.error.Secrets;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /**
@@ -17,6 +18,7 @@ public final class Terminal {
   private final PrintStream out;
   private final PrintStream err;
   private final boolean interactive;
+  private Consumer<String> copy = text -> {};
   private int liveLines;
 
   private Terminal(PrintStream out, PrintStream err, boolean interactive) {
@@ -40,13 +42,26 @@ public final class Terminal {
   /** Prints a command's result. */
   public synchronized void print(String text) {
     show(List.of());
+    copy.accept(safe(text));
     out.println(safe(text));
     out.flush();
+  }
+
+  /** Prints text that is made of declarations alone, which masking could only spoil. */
+  public synchronized void printAsItIs(String text) {
+    out.println(text);
+    out.flush();
+  }
+
+  /** From now on, hands what it says to a log too. */
+  public synchronized void copyTo(Consumer<String> log) {
+    copy = log;
   }
 
   /** Prints progress, a note or an error. */
   public synchronized void tell(String text) {
     show(List.of());
+    copy.accept(safe(text));
     err.println(safe(text));
     err.flush();
   }

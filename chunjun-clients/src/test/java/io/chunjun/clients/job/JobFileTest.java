@@ -61,7 +61,9 @@ class JobFileTest {
           """)
   void limitsOfEachDialectAreRead(String setting, String errors, long rows, long bytes)
       throws IOException {
-    Job job = read("{\"job\": {" + CONTENT + ", \"setting\": " + setting + "}}");
+    // A name that ends in sink would make each a ChunJun job.
+    String content = CONTENT.replace("FakeSink", "fakewriter");
+    Job job = read("{\"job\": {" + content + ", \"setting\": " + setting + "}}");
     assertThat(job.errors()).hasToString(errors);
     assertThat(job.rate()).isEqualTo(new RateLimit(rows, bytes));
   }
@@ -97,7 +99,7 @@ class JobFileTest {
                             "}, {\"reader\": {\"name\": \"a\"}, \"writer\": {\"name\": \"b\"}}]")
                         + "}}"))
         .hasMessageContaining("has 2 entries");
-    assertThatThrownBy(() -> read("{\"steps\": []}")).hasMessageContaining("DataWorks");
+    assertThatThrownBy(() -> read("{\"steps\": []}")).hasMessageContaining("steps: is missing");
     assertThatThrownBy(() -> read("{}")).hasMessageContaining("job: is missing");
   }
 

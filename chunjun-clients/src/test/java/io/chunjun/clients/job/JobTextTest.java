@@ -104,6 +104,10 @@ class JobTextTest {
   }
 
   private static Object read(String text, String... parameters) {
-    return JsonTree.parse(Variables.substitute(text, "job", List.of(parameters)), "job").root();
+    Variables.Filled filled = Variables.fill(text, "job", List.of(parameters));
+    if (!filled.problems().isEmpty()) {
+      throw new RefusedException(String.join("\n", filled.problems()));
+    }
+    return JsonTree.parse(filled.text(), "job").root();
   }
 }
