@@ -121,6 +121,16 @@ class KafkaReadingTest {
   }
 
   @Test
+  void h14AJobWithoutAGroupStartsAtTheEarliest() {
+    String topic = kafka.newTopic(1);
+    kafka.sendAll(
+        List.of(new ProducerRecord<>(topic, row(1)), new ProducerRecord<>(topic, row(2))));
+
+    assertThat(printedIds(from(kafka, topic).reading("endMode", "latest-offset")))
+        .containsExactly(1, 2);
+  }
+
+  @Test
   void eachStartAndEndMode() {
     String topic = kafka.newTopic(2);
     kafka.sendAll(

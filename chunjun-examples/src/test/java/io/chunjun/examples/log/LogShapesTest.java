@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -68,6 +69,22 @@ class LogShapesTest {
                 + "\"at\":\"2024-11-03 05:30:00.000001+00:00\"}",
             "INSERT|NULL|" + second,
             "DELETE|" + second + "|NULL");
+  }
+
+  @Test
+  @Tag("slow")
+  void h11ABinlogsObjectsKeepNullBitsAndBytes() {
+    TestDatabase source =
+        Log.BINLOG.with("create table t (id int primary key, s text, b bit(1), y varbinary(4))");
+
+    List<String> rows =
+        print(
+            Log.BINLOG.job(source, "t").reading("pavingData", false),
+            source,
+            "insert into t values (1, null, 1, x'00ff')",
+            1);
+
+    assertThat(rows.get(0)).endsWith("{\"id\":1,\"s\":null,\"b\":true,\"y\":\"00ff\"}");
   }
 
   @Test
