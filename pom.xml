@@ -34,6 +34,8 @@
     <flink-cdc.version>3.6.0-2.2</flink-cdc.version>
     <kafka.version>4.2.0</kafka.version>
     <flink-kafka.version>5.0.0-2.2</flink-kafka.version>
+    <hadoop.version>3.4.2</hadoop.version>
+    <aws.version>2.59.7</aws.version>
     <kerby.version>2.1.0</kerby.version>
     <protobuf.version>4.36.2</protobuf.version>
     <assertj.version>3.27.7</assertj.version>
@@ -197,6 +199,16 @@
         <groupId>org.eclipse.paho</groupId>
         <artifactId>org.eclipse.paho.client.mqttv3</artifactId>
         <version>1.2.5</version>
+      </dependency>
+      <dependency>
+        <groupId>commons-net</groupId>
+        <artifactId>commons-net</artifactId>
+        <version>3.13.0</version>
+      </dependency>
+      <dependency>
+        <groupId>com.github.mwiede</groupId>
+        <artifactId>jsch</artifactId>
+        <version>2.28.8</version>
       </dependency>
       <dependency>
         <groupId>org.xerial</groupId>

@@ -37,6 +37,7 @@
     <module>chunjun-connector-file-formats</module>
     <module>chunjun-connector-file-systems</module>
     <module>chunjun-connector-files</module>
+    <module>chunjun-test-files</module>
   </modules>
 
   <dependencies>
