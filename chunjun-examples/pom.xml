@@ -146,6 +146,22 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>commons-net</groupId>
+      <artifactId>commons-net</artifactId>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>com.github.mwiede</groupId>
+      <artifactId>jsch</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
       <scope>test</scope>
@@ -212,6 +228,7 @@
                 <argument>${archive.sources}/licenses</argument>
                 <argument>${project.build.directory}/licenses</argument>
                 <argument>${maven.multiModuleProjectDirectory}/chunjun-connectors/chunjun-connector-flinkcdc</argument>
+                <argument>${maven.multiModuleProjectDirectory}/chunjun-connectors/chunjun-connector-files</argument>
               </arguments>
             </configuration>
           </execution>
@@ -353,7 +370,6 @@
       <!-- Jars that the tests with the tag "slow" run in processes of their own. -->
       <id>slow</id>
       <properties>
-        <hadoop.version>3.4.2</hadoop.version>
         <slow.jars>${project.build.directory}/slow</slow.jars>
       </properties>
       <build>
