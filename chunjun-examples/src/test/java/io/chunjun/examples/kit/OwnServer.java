@@ -2,6 +2,7 @@ package io.chunjun.examples.kit;
 
 import io.chunjun.connector.kit.contract.Subject;
 import io.chunjun.connector.kit.contract.SubjectSettings;
+import io.chunjun.examples.files.OwnFileServer;
 import io.chunjun.examples.kafka.KafkaSubject;
 import io.chunjun.examples.mqtt.MqttSubject;
 import io.chunjun.examples.rabbitmq.RabbitSubject;
@@ -25,6 +26,10 @@ class OwnServer implements QuickContract {
             RabbitSubject.class,
             "emqx",
             MqttSubject.class,
+            "ftp",
+            OwnFileServer.class,
+            "s3",
+            OwnFileServer.class,
             "binlog",
             OwnLogSubject.class,
             "pgwal",
