@@ -10,7 +10,9 @@ import java.util.Set;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.operators.InputFormatOperatorFactory;
 import org.apache.flink.streaming.api.transformations.AbstractMultipleInputTransformation;
+import org.apache.flink.streaming.api.transformations.LegacySourceTransformation;
 import org.apache.flink.streaming.api.transformations.OneInputTransformation;
 import org.apache.flink.streaming.api.transformations.PhysicalTransformation;
 import org.apache.flink.streaming.api.transformations.TwoInputTransformation;
@@ -46,7 +48,8 @@ public final class Operators {
         .anyMatch(
             operator ->
                 operator instanceof WithBoundedness source
-                    && source.getBoundedness() == Boundedness.CONTINUOUS_UNBOUNDED);
+                    && source.getBoundedness() == Boundedness.CONTINUOUS_UNBOUNDED
+                    && !readsInputFormat(operator));
   }
 
   /** Whether a row of the result can depend on other rows, as in a join, aggregate or window. */
@@ -62,6 +65,12 @@ public final class Operators {
 
   public void addTo(StreamExecutionEnvironment environment) {
     sinks.forEach(environment::addOperator);
+  }
+
+  /** Such a source ends, though Flink calls it unbounded. VALUES is one. */
+  private static boolean readsInputFormat(Transformation<?> operator) {
+    return operator instanceof LegacySourceTransformation<?> legacy
+        && legacy.getOperatorFactory() instanceof InputFormatOperatorFactory;
   }
 
   private void collect(Transformation<?> operator) {

@@ -44,6 +44,19 @@ class FileSqlTest {
   }
 
   @Test
+  void valuesEndSoTheyCanOverwriteAndBeSummed() {
+    Path out = folder("old.csv", "0");
+    String table =
+        "CREATE TABLE o (n INT) "
+            + Sql.with("connector", "file-x", "path", out, "write-mode", "overwrite");
+    Sql.run(table, "INSERT INTO o VALUES (1), (2)").succeeded();
+    assertThat(lines(out)).containsExactlyInAnyOrder("1", "2");
+
+    Sql.run(table, "INSERT INTO o SELECT SUM(n) FROM (VALUES (1), (2)) AS v (n)").succeeded();
+    assertThat(lines(out)).containsExactly("3");
+  }
+
+  @Test
   void aQueryThatTakesRowsBackIsRefused() {
     Sql.run(
             "CREATE TABLE s (id INT) " + Sql.with("connector", "stream-x"),
