@@ -19,24 +19,39 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads one message into a {@link Tree}. It believes no length that the message has no bytes for.
  */
-final class AvroReader {
+public final class AvroReader {
   private static final int DEEPEST = 200;
 
   private final BinaryDecoder in;
+  private final String mismatch;
   private long mostItems;
 
-  private AvroReader(byte[] message) {
-    this.in = DecoderFactory.get().binaryDecoder(message, null);
-    this.mostItems = message.length;
+  private AvroReader(BinaryDecoder in, long mostItems, String mismatch) {
+    this.in = in;
+    this.mostItems = mostItems;
+    this.mismatch = mismatch;
+  }
+
+  /**
+   * The next value of a decoder that reads an array. {@code mismatch} is the cause of a bad one.
+   */
+  public static @Nullable Object value(
+      BinaryDecoder in, Schema schema, long mostItems, String mismatch)
+      throws IOException, UndecodableException {
+    return new AvroReader(in, mostItems, mismatch).read(schema, 0);
   }
 
   static Map<String, @Nullable Object> read(byte[] message, Schema record)
       throws UndecodableException {
-    AvroReader reader = new AvroReader(message);
+    AvroReader reader =
+        new AvroReader(
+            DecoderFactory.get().binaryDecoder(message, null),
+            message.length,
+            "it is not a record of the job's Avro schema");
     try {
       Map<String, @Nullable Object> row = Tree.object(reader.read(record, 0), "it");
       if (!reader.in.isEnd()) {
-        throw mismatch();
+        throw reader.mismatch();
       }
       return row;
     } catch (IOException
@@ -44,7 +59,7 @@ final class AvroReader {
         | IndexOutOfBoundsException
         | UnsupportedOperationException
         | NumberFormatException e) {
-      throw mismatch();
+      throw reader.mismatch();
     }
   }
 
@@ -140,7 +155,7 @@ final class AvroReader {
     return items;
   }
 
-  private static UndecodableException mismatch() {
-    return new UndecodableException("it is not a record of the job's Avro schema");
+  private UndecodableException mismatch() {
+    return new UndecodableException(mismatch);
   }
 }

@@ -24,7 +24,7 @@ import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.table.types.logical.utils.LogicalTypeParser;
 
 /** Avro's types, in both directions. A derived schema has the encoding that Flink's has. */
-final class AvroSchemas {
+public final class AvroSchemas {
   private static final int MILLI_DIGITS = 3;
   private static final LoadingCache<String, Schema> PARSED =
       CacheBuilder.newBuilder()
@@ -52,7 +52,7 @@ final class AvroSchemas {
   }
 
   /** The values of a type that is neither nested nor a union. */
-  static ValueType valuesOf(Schema schema) {
+  public static ValueType valuesOf(Schema schema) {
     String logical = schema.getLogicalType() == null ? "" : schema.getLogicalType().getName();
     int digits = logical.endsWith("millis") ? MILLI_DIGITS : logical.endsWith("micros") ? 6 : 9;
     if (schema.getLogicalType() instanceof LogicalTypes.Decimal decimal) {
@@ -78,7 +78,7 @@ final class AvroSchemas {
     };
   }
 
-  static ChronoUnit unitOf(ValueType time) {
+  public static ChronoUnit unitOf(ValueType time) {
     return time.kind() == Kind.DATE
         ? ChronoUnit.DAYS
         : time.scale() == MILLI_DIGITS

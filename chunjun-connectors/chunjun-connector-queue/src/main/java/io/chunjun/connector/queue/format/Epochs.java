@@ -11,10 +11,10 @@ import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 
 /** Dates and times as counts of a unit, since 1970 or since midnight. */
-final class Epochs {
+public final class Epochs {
   private Epochs() {}
 
-  static Object boxed(long count, Kind kind, ChronoUnit unit) throws UndecodableException {
+  public static Object boxed(long count, Kind kind, ChronoUnit unit) throws UndecodableException {
     try {
       Duration time = Duration.of(count, unit);
       return switch (kind) {

@@ -26,7 +26,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A message's content as maps, lists and boxed values, for formats that must look around in it. */
-final class Tree {
+public final class Tree {
   private Tree() {}
 
   /** A JSON number, as it was spelt. */
@@ -57,7 +57,8 @@ final class Tree {
     throw new UndecodableException(what + " is no JSON object");
   }
 
-  static String text(Object value) {
+  /** As JSON. */
+  public static String text(Object value) {
     return new String(Jsons.write(json -> write(value, json)), UTF_8);
   }
 
