@@ -11,6 +11,11 @@ public interface FileFormat {
   /** The endings by which its files are known, without the dot. */
   List<String> endings();
 
+  /** The endings of files that belong to one of its own with the same name, and have no rows. */
+  default List<String> companions() {
+    return List.of();
+  }
+
   OptionSet readerOptions();
 
   OptionSet writerOptions();

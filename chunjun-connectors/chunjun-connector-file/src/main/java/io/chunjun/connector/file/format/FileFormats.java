@@ -1,5 +1,7 @@
 package io.chunjun.connector.file.format;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.chunjun.core.error.RefusedException;
 import io.chunjun.core.error.Suggestions;
 import io.chunjun.core.option.Option;
@@ -8,12 +10,14 @@ import io.chunjun.core.option.OptionType;
 import io.chunjun.core.option.Options;
 import java.time.ZoneId;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceLoader;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -64,6 +68,21 @@ public final class FileFormats {
   public static Optional<FileFormat> ofFile(String file) {
     String ending = endingOf(Compression.stripped(file));
     return ALL.stream().filter(format -> format.endings().contains(ending)).findFirst();
+  }
+
+  /** Those that only belong to another of them, as a memo file does to its table. */
+  public static Set<StoredFile> companions(List<StoredFile> files) {
+    Set<String> names = new HashSet<>();
+    for (StoredFile file : files) {
+      String name = Compression.stripped(file.fullName()).toLowerCase(Locale.ROOT);
+      ofFile(name).stream()
+          .flatMap(format -> format.companions().stream())
+          .forEach(ending -> names.add(name.substring(0, name.lastIndexOf('.') + 1) + ending));
+    }
+    return files.stream()
+        .filter(
+            file -> names.contains(Compression.stripped(file.fullName()).toLowerCase(Locale.ROOT)))
+        .collect(toSet());
   }
 
   /** {@code file} is the name to go by where the options say nothing. */

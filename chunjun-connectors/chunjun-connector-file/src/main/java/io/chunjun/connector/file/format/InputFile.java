@@ -17,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.zip.CRC32;
@@ -96,6 +97,32 @@ public final class InputFile implements Closeable {
     }
     copy = made;
     return made;
+  }
+
+  /** The file beside it with the same name but this ending, in small or capital letters. */
+  public Optional<InputFile> sibling(String ending) throws IOException {
+    boolean isEntry = file.compression() == Compression.ZIP;
+    String name = isEntry ? file.entry() : Compression.stripped(file.path());
+    String stem = name.replaceFirst("\\.[^./]*$", "") + ".";
+    for (String other : List.of(stem + ending, stem + ending.toUpperCase(Locale.ROOT))) {
+      Optional<StoredFile> found =
+          isEntry
+              ? entries().stream().filter(other::equals).findFirst().map(file::inside)
+              : volume
+                  .find(other + file.path().substring(name.length()))
+                  .map(
+                      entry ->
+                          new StoredFile(
+                              entry.path(),
+                              entry.size(),
+                              entry.modifiedMillis(),
+                              file.compression(),
+                              ""));
+      if (found.isPresent()) {
+        return Optional.of(opened.register(new InputFile(volume, found.get())));
+      }
+    }
+    return Optional.empty();
   }
 
   /** The files in a zip archive, without those that the packing system has added. */

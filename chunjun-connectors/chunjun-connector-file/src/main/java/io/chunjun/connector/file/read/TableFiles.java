@@ -79,6 +79,7 @@ public final class TableFiles {
       Compression compression = stated != null && wrapsAll ? stated : Compression.of(entry.path());
       add(new StoredFile(entry.path(), entry.size(), entry.modifiedMillis(), compression, ""));
     }
+    files.removeAll(FileFormats.companions(files));
     this.chosen =
         FileFormats.choose(
             options,
