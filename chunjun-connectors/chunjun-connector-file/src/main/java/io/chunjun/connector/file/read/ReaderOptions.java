@@ -120,6 +120,7 @@ public final class ReaderOptions {
   private static String type(String text) {
     String plain =
         text.strip()
+            .replaceFirst("(?i)^logical$", "boolean")
             .replaceFirst("(?is)^(array|map)<.*", "$1")
             .replaceFirst("(?is)^(struct|row)<.*", "object");
     if (!MessageTypes.knows(plain)) {

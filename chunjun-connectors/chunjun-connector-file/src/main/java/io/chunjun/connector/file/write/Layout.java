@@ -163,6 +163,19 @@ record Layout(List<Column> targets, List<Column> stored, List<Integer> sources, 
     String name = entry.find(ReaderOptions.NAME).orElse(source.name());
     return entry
         .find(ReaderOptions.TYPE)
+        .map(
+            type ->
+                entry
+                    .find(WriterOptions.LENGTH)
+                    .map(
+                        length ->
+                            type.replaceFirst("\\(.*", "")
+                                + "("
+                                + length
+                                + ","
+                                + entry.get(WriterOptions.SCALE)
+                                + ")")
+                    .orElse(type))
         .map(type -> typed(name, type, source))
         .orElse(source.named(name));
   }

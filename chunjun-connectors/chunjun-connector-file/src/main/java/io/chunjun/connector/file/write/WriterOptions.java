@@ -47,6 +47,12 @@ public final class WriterOptions {
               "Add to the files that are there, replace those of this name, replace all, or refuse"
                   + " if any has this name.")
           .withDefault(Mode.APPEND);
+  static final Option<Long> LENGTH =
+      Option.of(
+          "length", OptionType.wholeNumber(1, 1 << 20), "The type's size, as in char(length).");
+  static final Option<Long> SCALE =
+      Option.of("scale", OptionType.wholeNumber(0, 1_000), "Its digits after the point.")
+          .withDefault(0L);
   static final Option<List<Options>> COLUMN =
       Option.of(
           "column",
@@ -54,16 +60,21 @@ public final class WriterOptions {
               OptionType.objectOr(
                   ReaderOptions.NAME,
                   OptionSet.of(
-                      Option.of("name", OptionType.TEXT, "Its name in the file."),
-                      Option.of(
-                          "type",
-                          ReaderOptions.TYPE.type(),
-                          "Its type in the file, such as bigint or decimal(9,2)."),
-                      Option.of(
-                              "index",
-                              OptionType.wholeNumber(-1, Integer.MAX_VALUE),
-                              "Its position.")
-                          .withoutEffect("The list's order counts.")))),
+                          Option.of("name", OptionType.TEXT, "Its name in the file."),
+                          Option.of(
+                              "type",
+                              ReaderOptions.TYPE.type(),
+                              "Its type in the file, such as bigint or decimal(9,2)."),
+                          LENGTH,
+                          SCALE,
+                          Option.of(
+                                  "index",
+                                  OptionType.wholeNumber(-1, Integer.MAX_VALUE),
+                                  "Its position.")
+                              .withoutEffect("The list's order counts."))
+                      .with(
+                          new Rule.Needs(LENGTH, ReaderOptions.TYPE),
+                          new Rule.Needs(SCALE, LENGTH)))),
           "The columns, in the order of the reader's. By default they keep their names and types.");
   static final Option<List<String>> ALL_NAMES =
       Option.of(
