@@ -86,7 +86,7 @@ final class AvroRows implements RecordWriter {
     Schema text = Schema.create(Schema.Type.STRING);
     return switch (Holding.needsText(type) ? Kind.TEXT : type.kind()) {
       case BOOLEAN -> Schema.create(Schema.Type.BOOLEAN);
-      case INTEGER -> Holding.isInt(type) ? Schema.create(Schema.Type.INT) : longs;
+      case INTEGER -> Holding.bitsOf(type) < Long.SIZE ? Schema.create(Schema.Type.INT) : longs;
       case FLOAT -> Schema.create(Schema.Type.FLOAT);
       case DOUBLE -> Schema.create(Schema.Type.DOUBLE);
       case DECIMAL ->

@@ -50,7 +50,7 @@ public final class Holding {
     ValueType any = ValueType.of(own.kind());
     ValueType type =
         switch (own.kind()) {
-          case INTEGER -> ValueType.signed(isInt(own) ? Integer.SIZE : Long.SIZE);
+          case INTEGER -> ValueType.signed(bitsOf(own));
           case FLOAT, DOUBLE -> any.with(Trait.NON_FINITE);
           case DECIMAL ->
               hasDigits(own)
@@ -76,8 +76,13 @@ public final class Holding {
     return Column.of(name, RawType.named("", nameOf(type)), type);
   }
 
-  public static boolean isInt(ValueType integer) {
-    return integer.within(ValueType.signed(Integer.SIZE));
+  /** The width of the narrowest signed integer that holds it. */
+  public static int bitsOf(ValueType integer) {
+    int bits = Byte.SIZE;
+    while (!integer.within(ValueType.signed(bits))) {
+      bits *= 2;
+    }
+    return bits;
   }
 
   /** Whether it is a decimal or a time that no format has a type for. */

@@ -150,7 +150,12 @@ final class OrcRows implements RecordWriter {
     return switch (Holding.needsText(type) ? Kind.TEXT : type.kind()) {
       case BOOLEAN -> TypeDescription.createBoolean();
       case INTEGER ->
-          Holding.isInt(type) ? TypeDescription.createInt() : TypeDescription.createLong();
+          switch (Holding.bitsOf(type)) {
+            case Byte.SIZE -> TypeDescription.createByte();
+            case Short.SIZE -> TypeDescription.createShort();
+            case Integer.SIZE -> TypeDescription.createInt();
+            default -> TypeDescription.createLong();
+          };
       case FLOAT -> TypeDescription.createFloat();
       case DOUBLE -> TypeDescription.createDouble();
       case DECIMAL ->

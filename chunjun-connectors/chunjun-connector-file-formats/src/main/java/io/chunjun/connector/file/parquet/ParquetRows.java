@@ -111,8 +111,11 @@ final class ParquetRows implements RecordWriter {
               of(PrimitiveTypeName.BOOLEAN),
               (vector, row, out) -> out.addBoolean(vector.longAt(row) != 0));
       case INTEGER ->
-          Holding.isInt(type)
-              ? new Stored(of(PrimitiveTypeName.INT32), ints)
+          Holding.bitsOf(type) < Long.SIZE
+              ? new Stored(
+                  of(PrimitiveTypeName.INT32)
+                      .as(LogicalTypeAnnotation.intType(Holding.bitsOf(type))),
+                  ints)
               : new Stored(of(PrimitiveTypeName.INT64), longs);
       case FLOAT ->
           new Stored(

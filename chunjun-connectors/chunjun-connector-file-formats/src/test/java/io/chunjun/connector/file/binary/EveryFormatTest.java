@@ -56,6 +56,8 @@ class EveryFormatTest {
 
   EveryFormatTest() {
     add(ValueType.of(Kind.BOOLEAN), "", true, false);
+    add(ValueType.signed(8), "", -128L, 127L);
+    add(ValueType.integer(0, 255), "", 255L);
     add(ValueType.signed(32), "", (long) Integer.MIN_VALUE, 0L);
     add(
         ValueType.signed(64),
