@@ -162,12 +162,7 @@ final class DbfRecords implements RecordReader {
               (header.isLevel7()
                   ? Integer.reverseBytes(binary.getInt()) ^ Integer.MIN_VALUE
                   : binary.getInt());
-      case 'O' -> {
-        long bits = Long.reverseBytes(binary.getLong());
-        yield bits == 0
-            ? null
-            : (Object) Double.longBitsToDouble(bits < 0 ? bits ^ Long.MIN_VALUE : ~bits);
-      }
+      case 'O' -> sortable(Long.reverseBytes(binary.getLong()));
       case 'Y' -> BigDecimal.valueOf(binary.getLong(), 4);
       case 'T' ->
           trimmed(slot).length == 0
@@ -177,18 +172,27 @@ final class DbfRecords implements RecordReader {
                   .plus(binary.getInt(), ChronoUnit.MILLIS);
       case 'B' -> slot.length() == Double.BYTES ? (Object) binary.getDouble() : memo(slot, binary);
       case 'G', 'P', 'W' -> memo(slot, binary);
-      case 'M' -> {
-        byte[] memo = memo(slot, binary);
-        yield memo == null
-            ? slot.nullBit() >= 0 || !nullText.isEmpty() ? "" : null
-            : slot.isBinary() ? memo : text(slot, memo);
-      }
+      case 'M' -> memoText(slot, memo(slot, binary));
       default ->
           throw new IOException(
               "its field "
                   + slot.name()
                   + " has a type that is not supported. List the other columns");
     };
+  }
+
+  private static @Nullable Double sortable(long bits) {
+    if (bits == 0) {
+      return null;
+    }
+    return Double.longBitsToDouble(bits < 0 ? bits ^ Long.MIN_VALUE : ~bits);
+  }
+
+  private @Nullable Object memoText(Slot slot, byte @Nullable [] memo) throws UndecodableException {
+    if (memo != null) {
+      return slot.isBinary() ? memo : text(slot, memo);
+    }
+    return slot.nullBit() >= 0 || !nullText.isEmpty() ? "" : null;
   }
 
   private @Nullable Object numberOf(Slot slot) throws UndecodableException {

@@ -17,7 +17,7 @@ final class SheetCursor implements Closeable {
   private final ExcelInput format;
   private final Book.Rows rows;
   private final Deque<CellRangeAddress> coming;
-  private final Map<CellRangeAddress, Object> begun = new IdentityHashMap<>();
+  private final IdentityHashMap<CellRangeAddress, Object> begun = new IdentityHashMap<>();
   private final long first;
   private final int lastWritten;
   private Book.@Nullable Row ahead;

@@ -55,6 +55,12 @@ class EveryFormatTest {
   @TempDir Path folder;
 
   EveryFormatTest() {
+    addNumbers();
+    addTimes();
+    addTexts();
+  }
+
+  private void addNumbers() {
     add(ValueType.of(Kind.BOOLEAN), "", true, false);
     add(ValueType.signed(8), "", -128L, 127L);
     add(ValueType.integer(0, 255), "", 255L);
@@ -103,6 +109,9 @@ class EveryFormatTest {
         new BigDecimal("1" + "0".repeat(90)),
         "NaN",
         "-Infinity");
+  }
+
+  private void addTimes() {
     ValueType dates = ValueType.of(Kind.DATE).with(Trait.ZERO_DATES, Trait.NON_FINITE);
     add(
         dates,
@@ -148,6 +157,9 @@ class EveryFormatTest {
       add(type, "parquet avro", at.apply("2024-01-01T00:00:00.123456789"));
       add(type, TYPED, "0000-00-00 00:00:00");
     }
+  }
+
+  private void addTexts() {
     add(ValueType.of(Kind.BYTES), "", new byte[] {0, -1, 32}, new byte[] {-41, 109, -8});
     add(ValueType.of(Kind.BYTES), "dbf", new byte[0], new byte[30_000 * 3 / 4]);
     add(

@@ -216,6 +216,7 @@ class ExcelTest {
         .containsExactly("May", "June");
   }
 
+  @Tag("slow")
   @Test
   void encryptedWorkbooksAreRefused() throws Exception {
     Path modern = book("xlsx", Workbook::createSheet);
