@@ -62,6 +62,15 @@ public final class Values {
             && (takesText || (value instanceof Number && kind.isTemporal())))) {
       char[] text = ValueText.of(value).toCharArray();
       row.addText(position, text, 0, text.length);
+      ColumnVector added = row.vector(position);
+      if (value instanceof Number && kind.isTemporal() && !added.isPlain(added.size() - 1)) {
+        throw new UndecodableException(
+            "field "
+                + row.cell(position).field().name()
+                + " is the number "
+                + ValueText.of(value)
+                + ", and no date or time. Format it as one");
+      }
     } else {
       row.add(position, value);
     }

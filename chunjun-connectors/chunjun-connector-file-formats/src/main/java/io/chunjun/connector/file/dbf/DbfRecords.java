@@ -25,6 +25,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.time.DateTimeException;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
@@ -147,10 +148,7 @@ final class DbfRecords implements RecordReader {
     ByteBuffer binary =
         ByteBuffer.wrap(record, slot.offset(), slot.length()).order(ByteOrder.LITTLE_ENDIAN);
     return switch (slot.type()) {
-      case 'C' -> {
-        String text = text(slot, trimmed(slot));
-        yield slot.nullBit() < 0 && text.equals(nullText) ? null : text;
-      }
+      case 'C' -> padded(slot);
       case 'V' -> text(slot, varying(slot));
       case 'Q' -> varying(slot);
       case 'N', 'F' -> numberOf(slot);
@@ -164,12 +162,7 @@ final class DbfRecords implements RecordReader {
                   : binary.getInt());
       case 'O' -> sortable(Long.reverseBytes(binary.getLong()));
       case 'Y' -> BigDecimal.valueOf(binary.getLong(), 4);
-      case 'T' ->
-          trimmed(slot).length == 0
-              ? null
-              : LocalDate.ofEpochDay(binary.getInt() - JULIAN_DAY_OF_1970)
-                  .atStartOfDay()
-                  .plus(binary.getInt(), ChronoUnit.MILLIS);
+      case 'T' -> timestamp(slot, binary);
       case 'B' -> slot.length() == Double.BYTES ? (Object) binary.getDouble() : memo(slot, binary);
       case 'G', 'P', 'W' -> memo(slot, binary);
       case 'M' -> memoText(slot, memo(slot, binary));
@@ -179,6 +172,19 @@ final class DbfRecords implements RecordReader {
                   + slot.name()
                   + " has a type that is not supported. List the other columns");
     };
+  }
+
+  private @Nullable String padded(Slot slot) throws UndecodableException {
+    String text = text(slot, trimmed(slot));
+    return slot.nullBit() < 0 && text.equals(nullText) ? null : text;
+  }
+
+  private @Nullable LocalDateTime timestamp(Slot slot, ByteBuffer binary) {
+    return trimmed(slot).length == 0
+        ? null
+        : LocalDate.ofEpochDay(binary.getInt() - JULIAN_DAY_OF_1970)
+            .atStartOfDay()
+            .plus(binary.getInt(), ChronoUnit.MILLIS);
   }
 
   private static @Nullable Double sortable(long bits) {

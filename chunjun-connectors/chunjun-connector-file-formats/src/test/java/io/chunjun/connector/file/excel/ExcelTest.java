@@ -138,6 +138,27 @@ class ExcelTest {
   }
 
   @Test
+  void aPlainNumberIsNoDate() throws IOException {
+    Path file =
+        book(
+            "xlsx",
+            book -> {
+              row(book.createSheet(), 0, 45_305.0);
+              row(book.getSheetAt(0), 1, 20_240_114.0);
+            });
+
+    Trip.Read read =
+        Trip.read(
+            file,
+            Trip.input(file),
+            "",
+            own -> List.of(Column.of("column1", ValueType.of(Kind.DATE))));
+
+    assertThat(read.rows()).containsExactly("2024-01-14");
+    assertThat(read.bad()).singleElement().asString().contains("is the number 45305");
+  }
+
+  @Test
   void daysCanCountFrom1904AndAFormulaNeedsItsResult() throws IOException {
     Path file =
         book(
