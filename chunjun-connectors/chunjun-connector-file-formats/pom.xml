@@ -79,12 +79,12 @@
     <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-client-api</artifactId>
-      <version>3.4.2</version>
+      <version>${hadoop.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-client-runtime</artifactId>
-      <version>3.4.2</version>
+      <version>${hadoop.version}</version>
     </dependency>
     <dependency>
       <!-- Sheets are streamed, so its object model is not needed. -->

@@ -90,6 +90,9 @@ class CsvReadingTest {
         .to(target, "t")
         .run()
         .refused("has no column \"price\"", "another order");
+    reading(folder("a.csv", "id,code\n1,a"), "skipHeader", true, "column", List.of("cod"))
+        .run()
+        .refused("has no column \"cod\"", "\"code\"");
   }
 
   @Test

@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 
 /**
  * Pairs a job's columns with those of its first file. Names count where the file has them all, and
- * positions where no name contradicts them.
+ * positions where the job has as many and no name contradicts them.
  */
 final class Projection {
   private final InputFormat format;
@@ -147,6 +147,11 @@ final class Projection {
               + file
               + " have no positions. Give each column a name, or a path as its index.");
     }
+    if (hasNames && !areAll && byName.contains(-1) && stored.size() < own.size() && !isNumbered()) {
+      throw new RefusedException(
+          lacking(stored.get(byName.indexOf(-1)).name(), ". ")
+              + "\nName it as the file does, or give its index.");
+    }
     List<Integer> positions = new ArrayList<>();
     for (int i = 0; i < stored.size(); i++) {
       boolean contradicts =
@@ -198,12 +203,22 @@ final class Projection {
 
   private RefusedException lacks(String name) {
     return new RefusedException(
-        file
-            + " has no column \""
-            + name
-            + "\", and has others in another order than the job. "
-            + Suggestions.offer(name, own.stream().map(Column::name).toList())
+        lacking(name, ", and has others in another order than the job. ")
             + "\nName the columns as it does, or list the reader's by their index.");
+  }
+
+  private String lacking(String name, String more) {
+    return file
+        + " has no column \""
+        + name
+        + "\""
+        + more
+        + Suggestions.offer(name, own.stream().map(Column::name).toList());
+  }
+
+  /** Hive's files have such names in the place of their table's. */
+  private boolean isNumbered() {
+    return own.stream().allMatch(column -> column.name().matches("_col\\d+"));
   }
 
   private static Field text(String name) {
