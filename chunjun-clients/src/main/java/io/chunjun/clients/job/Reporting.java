@@ -30,7 +30,7 @@ public record Reporting(
 
   private static final Pattern PRIVATE =
       Pattern.compile(
-          "(?i).*(auth|pass|secret|token|cookie|credential|(access|api).?key|header).*");
+          "(?i).*(auth|pass|secret|token|cookie|credential|(access|account|api|app|private).?key|header).*");
 
   private static final Option<Boolean> IS_LOGGER =
       Option.of("isLogger", OptionType.BOOLEAN, "Turns the other keys on.").withDefault(false);
@@ -149,7 +149,11 @@ public record Reporting(
       Map<String, Object> members = Trees.members(value);
       members.replaceAll(
           (key, member) ->
-              Secrets.isSecretName(key) || PRIVATE.matcher(key).matches() ? "***" : masked(member));
+              Secrets.isSecretName(key)
+                      || RequestPlaceholders.isOption(key)
+                      || PRIVATE.matcher(key).matches()
+                  ? "***"
+                  : masked(member));
       return members;
     } else if (value instanceof List) {
       return Trees.elements(value).stream().map(Reporting::masked).toList();

@@ -18,11 +18,15 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.regex.Pattern;
 
 /** One HTTP request within a time limit. It follows no redirect, and a failure quotes no URL. */
 public final class Web {
   static final OptionType<String> ADDRESS =
       OptionType.scalar("HTTP URL", text -> uri(text.strip()).toString());
+
+  private static final Pattern SERVER_AND_PATH =
+      Pattern.compile("(?s)\\w+://([^/@]*@)?[\\w.-]+(:\\d+)?/.*");
 
   private Web() {}
 
@@ -32,7 +36,11 @@ public final class Web {
 
   /** Without the login and the query, which can hold secrets. */
   public static String shown(String url) {
-    return url.replaceFirst("(?s)//.*@", "//").replaceFirst("(?s)[?#].*", "");
+    String start = url.replaceFirst("(?s)[?#].*", "");
+    // An @ further on is the query's, or else ends a password that has a ? or # in it.
+    return url.indexOf('@', start.length()) < 0 || SERVER_AND_PATH.matcher(start).matches()
+        ? start.replaceFirst("(?s)//.*@", "//")
+        : start.replaceFirst("(?s)//.*", "//***");
   }
 
   /** Returns the answer, which is cut short once it is over {@code mostBytes}. */
