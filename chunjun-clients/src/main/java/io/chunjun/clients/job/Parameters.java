@@ -12,9 +12,10 @@ import java.util.regex.Pattern;
 
 /** The values of {@code -p}, in each form that the tools before this one took. */
 final class Parameters {
-  private static final Pattern PAIR = Pattern.compile("(?s)(\\w+)=(.*)");
-  private static final Pattern NEXT_PROPERTY = Pattern.compile("\\s+(?=-D\\w+=)");
-  private static final Pattern NEXT_PAIR = Pattern.compile(",\\s*(\\w+)=");
+  private static final Pattern PAIR = Pattern.compile("(?s)(" + Variables.NAME + ")=(.*)");
+  private static final Pattern NEXT_PROPERTY =
+      Pattern.compile("(?<!\\s)\\s++(?=-D" + Variables.NAME + "=)");
+  private static final Pattern NEXT_PAIR = Pattern.compile(",\\s*(?=(" + Variables.NAME + ")=)");
   private static final Pattern QUOTED = Pattern.compile("(?s)(['\"])((?:(?!\\1).)*+)\\1");
 
   private final Map<String, String> values = new HashMap<>();
@@ -35,10 +36,28 @@ final class Parameters {
         pairs.put(pair.group(1), pair.group(2));
       }
     }
-    // In "a=1,b=2" the comma separates only if b is otherwise missing: a value can hold commas.
+    // "a=1,b=2" is surely a list only if b is otherwise missing: a value can hold commas.
     Predicate<String> isMissing =
         name -> isUsed.test(name) && !pairs.containsKey(name) && !all.values.containsKey(name);
-    pairs.forEach((name, text) -> all.addList(name, text, isMissing));
+    pairs.forEach(
+        (name, text) -> {
+          if (NEXT_PAIR.matcher(text).results().anyMatch(next -> isMissing.test(next.group(1)))) {
+            NEXT_PAIR
+                .splitAsStream(name + "=" + text)
+                .map(Parameters::pair)
+                .forEach(each -> all.put(each.group(1), each.group(2)));
+          } else if (isUsed.test(name) && NEXT_PAIR.matcher(text).find()) {
+            throw new RefusedException(
+                "-p: a comma in the value of "
+                    + name
+                    + " could start another variable. Give each"
+                    + " its own -p or, if it is one value, write -p \"-D"
+                    + name
+                    + "=VALUE\".");
+          } else {
+            all.put(name, text);
+          }
+        });
     return all.values;
   }
 
@@ -67,20 +86,6 @@ final class Parameters {
     }
   }
 
-  private void addList(String firstName, String text, Predicate<String> isMissing) {
-    String name = firstName;
-    int start = 0;
-    Matcher next = NEXT_PAIR.matcher(text);
-    while (next.find()) {
-      if (isMissing.test(next.group(1))) {
-        put(name, text.substring(start, next.start()));
-        name = next.group(1);
-        start = next.end();
-      }
-    }
-    put(name, text.substring(start));
-  }
-
   private void put(String name, String value) {
     if (Secrets.isSecretName(name)) {
       Secrets.register(value);
@@ -92,7 +97,7 @@ final class Parameters {
     Matcher pair = PAIR.matcher(text);
     if (!pair.matches()) {
       throw new RefusedException(
-          "-p takes name=value, where the name has only letters, digits and underscores.");
+          "-p takes name=value, where the name has only letters, digits, _, . and -.");
     }
     return pair;
   }

@@ -22,6 +22,8 @@ final class RequestPlaceholders {
 
   /** {@code isInside} says that the key is nested in one of the options. */
   static boolean has(String key, boolean isInside, String name) {
-    return PATHS.contains(key) || ((isInside || isOption(key)) && NAMES.contains(name));
+    return PATHS.contains(key)
+        || name.matches("(param|body|header|response)\\..*")
+        || ((isInside || isOption(key)) && NAMES.contains(name));
   }
 }

@@ -19,11 +19,15 @@ import java.util.stream.Collectors;
  * and cannot leave the JSON string that it lands in; comments are left alone.
  */
 public final class Variables {
-  private static final Pattern REFERENCE = Pattern.compile("\\$(?:\\{(\\w+|enc:[^}\"]*)}|(\\w+))");
+  /** DataWorks' own parameters have dots, as in bdp.system.bizdate. */
+  static final String NAME = "\\w[\\w.-]*";
+
+  private static final Pattern REFERENCE =
+      Pattern.compile("\\$(?:\\{(" + NAME + "|enc:[^}\"$]*)}|(\\w+))");
   private static final Pattern BRACED = Pattern.compile("\\$\\{(\\w+)}");
   private static final Pattern TOKEN =
       Pattern.compile(
-          "(?s)(?<comment>//[^\\n]*+|#[^\\n]*+|/\\*.*?(?:\\*/|\\z))"
+          "(?s)(?<comment>//[^\\r\\n]*+|#[^\\r\\n]*+|/\\*.*?(?:\\*/|\\z))"
               + "|(?<string>\"(?:[^\"\\\\]++|\\\\.)*+\"?|'(?:[^'\\\\]++|\\\\.)*+'?)"
               + "|(?<reference>\\$\\{\\w+}|\\$\\w+)|(?<word>\\w++)|(?<colon>:)");
 
@@ -128,7 +132,7 @@ public final class Variables {
             found -> {
               boolean bare = found.group(1) == null;
               String name = bare ? found.group(2) : found.group(1);
-              if (inMappings && OF_MAPPINGS.contains(name)) {
+              if ((inMappings && OF_MAPPINGS.contains(name)) || isEscaped(literal, found.start())) {
                 return Matcher.quoteReplacement(found.group());
               }
               // A dollar sign inside a password is part of it.
@@ -138,7 +142,9 @@ public final class Variables {
               if (value != null) {
                 return Matcher.quoteReplacement(escaped(value));
               }
-              if (!bare && RequestPlaceholders.has(key, requestDepth > 0, name)) {
+              if (!bare
+                  && (RequestPlaceholders.has(key, requestDepth > 0, name)
+                      || isProperty(name, key))) {
                 return Matcher.quoteReplacement(found.group());
               } else if (name.startsWith("enc:")) {
                 problem("enc:", offset, "encrypted passwords are not supported. " + Settings.PLAIN);
@@ -150,6 +156,20 @@ public final class Variables {
               }
               return Matcher.quoteReplacement(found.group());
             });
+  }
+
+  /** A lone backslash would join the value's first sign. The parser names that mistake. */
+  private static boolean isEscaped(String literal, int start) {
+    int first = start;
+    while (literal.charAt(first - 1) == '\\') {
+      first--;
+    }
+    return (start - first) % 2 == 1;
+  }
+
+  /** Groovy's code and Hadoop's settings fill in names with dots by themselves. */
+  private static boolean isProperty(String name, String key) {
+    return name.contains(".") && (key.equals("code") || key.contains("."));
   }
 
   private int depthAfter(String punctuation, String key) {

@@ -20,6 +20,7 @@ class JobTextTest {
         "{\"a\": \"1\", \"b\": [\"x\"]}",
         "// a note on ${nothing}\r\n{a: 1, /* it's */ 'b': ['x',], # more\n}",
         "{\"a\": 1, \"a\": 1, \"b\": [${x}]}",
+        "// a note\r{a: 1, b: ['${x}']}",
         "{\"a\": ${n}, \"b\": [\"$x\"]}"
       })
   void lenientFormsReadAlike(String text) {
@@ -38,7 +39,7 @@ class JobTextTest {
         "\", \"b\": \"",
         "1}, {",
         "it's\n${v} $v",
-        "a,b=c",
+        "a,b",
         ""
       })
   void aValueArrivesUnchangedAndStaysInItsPlace(String value) {
@@ -48,9 +49,44 @@ class JobTextTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"{\"a\": 1, \"b\": \"x y\"}", "-Da=1 -Db='x y'", "-Da=1  -Db=x y", "a=1,b=x y"})
+      strings = {
+        "{\"a\": 1, \"b\": \"x y\"}",
+        "-Da=1 -Db='x y'",
+        "-Da=1  -Db=x y",
+        "a=1,b=x y",
+        "-Da=1 -Dfile.encoding=UTF-8 -Db=x y",
+        "a=1,unused=0,b=x y,other=0"
+      })
   void parametersComeInEachToolsForm(String parameters) {
     assertThat(read("{\"v\": \"${a}/${b}\"}", parameters)).isEqualTo(Map.of("v", "1/x y"));
+  }
+
+  @Test
+  void aCommaThatCouldStartAnotherVariableIsRefused() {
+    assertThatThrownBy(() -> read("{v: '${v}'}", "v=a,Hunter22=c"))
+        .hasMessageContaining("-Dv=VALUE")
+        .hasMessageNotContaining("Hunter22");
+    assertThat(read("{v: '${v}'}", "-Dv=a,b=c", "unused=a,b=c")).isEqualTo(Map.of("v", "a,b=c"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"new", "\", b: 1} //"})
+  void aLoneBackslashNeverJoinsAValue(String value) {
+    assertThatThrownBy(() -> read("{\"a\": \"C:\\${v}\"}", "v=" + value))
+        .hasMessageContaining("must be doubled");
+    assertThat(read("{\"a\": \"C:\\\\${v}\"}", "v=" + value))
+        .isEqualTo(Map.of("a", "C:\\" + value));
+  }
+
+  @Test
+  void namesWithDotsAreVariablesUnlessAnotherProgramFillsThem() {
+    assertThat(
+            read(
+                "{a: '${bdp.system.bizdate}', url: '${param.k}', code: '${a.b}', 'x.dir':"
+                    + " '${user.name}'}",
+                "bdp.system.bizdate=1"))
+        .isEqualTo(
+            Map.of("a", "1", "url", "${param.k}", "code", "${a.b}", "x.dir", "${user.name}"));
   }
 
   @Test
@@ -76,6 +112,8 @@ class JobTextTest {
           """
           {"a": "${day}"}            | job:1: the variable day has no value
           {"a": "d = '$day'"}        | the variable day has no value
+          {"a": "${bdp.bizdate}"}    | the variable bdp.bizdate has no value
+          {"a": "${yyyy-mm-dd}"}     | the variable yyyy-mm-dd has no value
           {"a": "${blank}"}          | the variable blank has no value
           {"password": "${enc:abc}"} | encrypted
           {"a": 1 "b": 2}            | job:1:9: is not valid JSON: a comma is missing
