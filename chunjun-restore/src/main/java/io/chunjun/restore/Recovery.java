@@ -72,8 +72,12 @@ final class Recovery {
     this.notes = notes;
   }
 
-  /** Nothing means starting over. {@code isOwn} says that this process began the run. */
-  Optional<Resumption> decide(RunBook.Found run, Intent intent, boolean isOwn) {
+  /**
+   * Nothing means starting over. {@code isOwn} says that this process began the run, and {@code
+   * dates} are those that a new one would have.
+   */
+  Optional<Resumption> decide(
+      RunBook.Found run, Intent intent, boolean isOwn, @Nullable RunDates dates) {
     boolean asked = intent == Intent.RESUME;
     try {
       checkJob(run, asked || isOwn);
@@ -96,6 +100,8 @@ final class Recovery {
             "\n"
                 + "It can hold unwritten rows that their queue no longer has, and --fresh drops"
                 + " those. To keep them, run the job as it was.";
+      } else if (leavesADayUndone(run.record().dates(), dates)) {
+        what += "\nA new run has another day's dates, so it may never copy this one's rows.";
       } else if (!asked && isHarmlessToRepeat(run, isOwn)) {
         notes.accept(what + " Starting over.");
         return Optional.empty();
@@ -276,6 +282,15 @@ final class Recovery {
   /** A checkpoint lets a broker forget messages whose rows are still staged, or in a window. */
   private boolean mayHoldOnlyCopies() {
     return checkpointed != null && checkpointed.consumes() && !checkpointed.isBatch();
+  }
+
+  /** A retry after midnight looks just like the next day's run. */
+  private boolean leavesADayUndone(@Nullable RunDates old, @Nullable RunDates now) {
+    return old != null
+        && now != null
+        && !old.clock().toLocalDate().equals(now.clock().toLocalDate())
+        && sink.state().isPresent()
+        && !sink.clearsTargets();
   }
 
   private boolean isHarmlessToRepeat(RunBook.Found run, boolean isOwn) {

@@ -151,7 +151,7 @@ public final class RunOpener {
             .flatMap(
                 run ->
                     new Recovery(book, sink, wanted, launcher.checkpointed(), launcher::note)
-                        .decide(run, intent, run.record().id().equals(ownRun)));
+                        .decide(run, intent, run.record().id().equals(ownRun), launcher.dates()));
     return resumption.isPresent()
         ? resume(resumption.get(), positions, ownRun == null)
         : begin(last, intent, positions, ownRun != null);

@@ -17,7 +17,8 @@ import java.util.function.Function;
  * Finds the dates with which a job's unfinished run began.
  *
  * <p>Invariant: earlier dates are taken only for a run that is there, and that either the user
- * vouches for, or is today's, is recent, and is this very job's once it has those dates.
+ * vouches for, or is recent and is this very job's once it has those dates. A run of another day
+ * must be this job's with today's dates too, as it would then go on anyway.
  *
  * @param open connects the job as it is at a time
  * @param isVouched whether the user has asked to resume
@@ -37,9 +38,10 @@ record KeptDates(
     View today = view(now.clock());
     return today.runs.stream()
         .filter(run -> isRelated(run, today.job))
+        .filter(run -> isInReach(run.dates().clock()) || run.key().equals(today.job.key()))
         .map(run -> run.dates().clock())
         .sorted(Comparator.reverseOrder())
-        .filter(clock -> isInReach(clock) && hasRunAt(clock))
+        .filter(this::hasRunAt)
         .findFirst();
   }
 

@@ -152,9 +152,8 @@ final class RunCommand implements Subcommand, Copying {
       return Optional.empty();
     }
     String origin = flags.job.origin(installation.handover().map(Handover::name).orElse(name()));
-    boolean isVouched = flags.vouches(properties);
     Optional<LocalDateTime> kept =
-        flags.fresh || !(isVouched || dates.changeWithinADay())
+        flags.fresh
             ? Optional.empty()
             : new KeptDates(
                     installation.host(),
@@ -166,7 +165,7 @@ final class RunCommand implements Subcommand, Copying {
                                 installation,
                                 Run.silent(installation.host()))
                             .open(properties, 1),
-                    isVouched)
+                    flags.vouches(properties))
                 .find();
     run.hasDates(RunDates.of(origin, kept.orElse(text.clock())));
     kept.ifPresent(

@@ -44,11 +44,6 @@ public final class Dates {
     return !names.isEmpty();
   }
 
-  /** Whether two starts on one day would give other values. */
-  public boolean changeWithinADay() {
-    return names.stream().anyMatch(name -> PATTERNS.getOrDefault(name, "").contains("HH"));
-  }
-
   /** The values of -p, and these dates as one more. */
   public List<String> withParameters() {
     Json values = new Json();

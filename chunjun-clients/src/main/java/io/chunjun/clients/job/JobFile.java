@@ -44,13 +44,33 @@ public final class JobFile {
   /** Refuses a job with all its problems, each with its line and path. */
   public static Job parse(
       JobText text, List<String> parameters, Connectors connectors, DataSources sources) {
-    Variables.Filled filled =
-        Variables.fill(text.text(), text.file(), new Dates(text, parameters).withParameters());
-    return new JobFile(text.file(), filled, connectors, sources).job();
+    JobFile file = new JobFile(text.file(), fill(text, parameters), connectors, sources);
+    Job job = file.job();
+    if (job.following() != null) {
+      JobText later = text.at(text.clock().plusDays(1));
+      if (!sidesOf(file.tree)
+          .equals(sidesOf(JsonTree.parse(fill(later, parameters).text(), text.file())))) {
+        throw new RefusedException(
+            text.file()
+                + ": a job that writes all tables of a log has no end, and a built-in date would"
+                + " give it other tables or addresses after a restart. Pass the date with -p.");
+      }
+    }
+    return job;
   }
 
   public static Job read(Path file, List<String> parameters, Connectors connectors) {
     return parse(JobText.read(file), parameters, connectors, DataSources.of(null, System.getenv()));
+  }
+
+  private static Variables.Filled fill(JobText text, List<String> parameters) {
+    return Variables.fill(text.text(), text.file(), new Dates(text, parameters).withParameters());
+  }
+
+  private static List<Object> sidesOf(JsonTree job) {
+    return Stream.of("job.content", "steps", "configuration.reader", "configuration.writer")
+        .flatMap(path -> Trees.at(job.root(), path))
+        .toList();
   }
 
   private Job job() {

@@ -73,6 +73,61 @@ class KeptDatesTest {
   }
 
   @Test
+  void anUpsertAfterMidnightDoesNotDropTheUnfinishedDay() {
+    TestDatabase keyed = Numbers.gated(Engine.SQLITE, "not null primary key", 15);
+    Path job =
+        Numbers.job(source, keyed)
+            .reading("where", "'${biz_date_dash}' <> ''")
+            .writing("writeMode", "upsert")
+            .file();
+    setClock(23);
+    Cli.run("run", job).failed();
+    keyed.sql("delete from gate");
+
+    setClock(1);
+    Cli.run("run", job).refused("another day's dates", "--resume", "--fresh");
+    assertThat(Cli.run("run", job, "--resume").succeeded().all()).contains("dates stay");
+    Numbers.assertEachOnce(keyed, 30);
+  }
+
+  @Test
+  void aCursorsRunThatGoesOnAfterMidnightKeepsThem() {
+    target.sql("create table days (day text)");
+    String script = "insert into days values ('${curr_date_dash}')";
+    Path job =
+        Numbers.job(source, target)
+            .reading("increColumn", "id")
+            .writing("preSql", script, "postSql", script)
+            .file();
+    setClock(23);
+    Cli.run("run", job).failed();
+    target.sql("delete from gate");
+
+    setClock(1);
+    Cli.run("run", job).succeeded();
+
+    assertThat(target.sql("select count(*), count(distinct day) from days")).isEqualTo("2|1");
+    Numbers.assertEachOnce(target, 30);
+  }
+
+  @Test
+  void aJobThatWritesAllTablesOfALogTakesItsDatesFromTheCommand() {
+    Path job =
+        Cli.file(
+            ".json",
+            """
+            {job: {setting: {log: {path: '${biz_date_short}'}}, content: {
+              reader: {name: 'binlogreader', parameter: {jdbcUrl: 'jdbc:mysql://127.0.0.1:1/a',
+                       username: 'etl', cat: 'insert', split: true, table: 't_${curr_date_short}'}},
+              writer: {name: 'mysqlwriter', parameter: {
+                       connection: {jdbcUrl: 'jdbc:mysql://127.0.0.1:1/b', table: '*'}}}}}}
+            """);
+
+    Cli.run("check", "--offline", job).refused("built-in date", "-p");
+    Cli.run("check", "--offline", job, "-p", "curr_date_short=20240501").succeeded();
+  }
+
+  @Test
   @Tag("slow")
   void sqlJobsHaveThemToo() {
     setClock(12);
