@@ -8,6 +8,7 @@ import io.chunjun.core.option.OptionSet;
 import io.chunjun.core.option.Options;
 import io.chunjun.core.plugin.Connectors;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -82,6 +83,7 @@ record Sides(
     OptionSet declared = role.options(connector);
     int earlierProblems = findings.problemCount();
     refuseEncrypted(given, path);
+    refuseEmptyColumns(given, path);
     addDialect(declared, given, path);
     Options options = declared.parse(given, path, findings);
     if (findings.problemCount() == earlierProblems && role == Role.READER) {
@@ -98,6 +100,19 @@ record Sides(
     for (Object key : given.keySet().stream().filter(k -> k.toString().startsWith("*")).toList()) {
       findings.problem(path + "." + key, "is encrypted, which is not supported. " + Settings.PLAIN);
       given.remove(key);
+    }
+  }
+
+  /** A list leaves out what is not set, which would move the later columns. */
+  private void refuseEmptyColumns(Map<Object, Object> given, String path) {
+    if (given.get("column") instanceof List<?> columns && !Trees.elements(columns).isEmpty()) {
+      for (int i = 0; i < columns.size(); i++) {
+        if (Trees.elements(columns.get(i)).isEmpty()) {
+          findings.problem(
+              path + ".column[" + i + "]",
+              "is empty. Remove it or, for SQL's NULL, write \"null\" in quotes.");
+        }
+      }
     }
   }
 

@@ -117,6 +117,12 @@ class EnvelopesTest {
   }
 
   @Test
+  void anEmptyColumnDoesNotMoveTheLaterOnes() {
+    run(ADDAX.replace("column: [id, v]", "column: [id, null, v]"))
+        .refused(".yaml:9: job.content.reader.parameter.column[1]: is empty");
+  }
+
+  @Test
   void encryptedPasswordsAreRefused() {
     run(ADDAX.replace("column: [id, v]", "password: ${enc:6bWmzpV/+4=}"))
         .refused(".yaml:9: encrypted passwords");
