@@ -30,6 +30,11 @@ import org.jspecify.annotations.Nullable;
  */
 record JsonTree(Object root, Map<String, Integer> lines) {
   static final int MOST_DEPTH = 32;
+  static final int MOST_VALUES = 250_000;
+
+  /** What lies below a longer path has that one's line. Each would hold a copy of it. */
+  private static final int LONGEST_PATH = 200;
+
   private static final JsonFactory STRICT =
       JsonFactory.builder()
           .streamReadConstraints(
@@ -55,6 +60,28 @@ record JsonTree(Object root, Map<String, Integer> lines) {
     }
   }
 
+  private static final class Lines {
+    private final Map<String, Integer> byPath = new HashMap<>();
+    private final String file;
+    private int values;
+
+    Lines(String file) {
+      this.file = file;
+    }
+
+    void add(String path, int line) {
+      if (++values > MOST_VALUES) {
+        throw tooManyValues(file);
+      }
+      byPath.putIfAbsent(path, line);
+    }
+  }
+
+  static RefusedException tooManyValues(String file) {
+    return new RefusedException(
+        file + ": has over " + MOST_VALUES + " values, which no job file has.");
+  }
+
   static JsonTree parse(String text, String file) {
     try (JsonParser parser = LENIENT.createParser(text)) {
       if (parser.nextToken() != JsonToken.START_OBJECT) {
@@ -63,12 +90,12 @@ record JsonTree(Object root, Map<String, Integer> lines) {
                 + ": is not a JSON object. A job starts with {\"job\": ...; \"chunjun init\" writes"
                 + " one.");
       }
-      Map<String, Integer> lines = new HashMap<>();
+      Lines lines = new Lines(file);
       Object root = requireNonNull(value(parser, "", lines));
       if (parser.nextToken() != null) {
         throw new JsonParseException(parser, "there is more after the closing brace");
       }
-      return new JsonTree(root, lines);
+      return new JsonTree(root, lines.byPath);
     } catch (StreamConstraintsException e) {
       throw new RefusedException(
           file
@@ -126,16 +153,16 @@ record JsonTree(Object root, Map<String, Integer> lines) {
     return lines.getOrDefault(known, 1);
   }
 
-  private static @Nullable Object value(JsonParser parser, String path, Map<String, Integer> lines)
+  private static @Nullable Object value(JsonParser parser, String path, Lines lines)
       throws IOException {
-    lines.putIfAbsent(path, parser.currentTokenLocation().getLineNr());
+    lines.add(path, parser.currentTokenLocation().getLineNr());
     if (parser.currentToken() == JsonToken.START_OBJECT) {
       Map<String, @Nullable Object> members = new LinkedHashMap<>();
       while (parser.nextToken() == JsonToken.FIELD_NAME) {
         String key = parser.currentName();
         JsonLocation at = parser.currentTokenLocation();
         parser.nextToken();
-        Object member = value(parser, path.isEmpty() ? key : path + "." + key, lines);
+        Object member = value(parser, below(path, path.isEmpty() ? key : "." + key), lines);
         if (members.containsKey(key) && !isSame(members.get(key), member)) {
           throw new JsonParseException(
               parser, "the key \"" + key + "\" is there twice, with different values", at);
@@ -147,7 +174,7 @@ record JsonTree(Object root, Map<String, Integer> lines) {
     if (parser.currentToken() == JsonToken.START_ARRAY) {
       List<@Nullable Object> items = new ArrayList<>();
       while (parser.nextToken() != JsonToken.END_ARRAY) {
-        items.add(value(parser, path + "[" + items.size() + "]", lines));
+        items.add(value(parser, below(path, "[" + items.size() + "]"), lines));
       }
       return items;
     }
@@ -156,6 +183,10 @@ record JsonTree(Object root, Map<String, Integer> lines) {
       case VALUE_STRING -> parser.getText();
       default -> new Bare(parser.getText());
     };
+  }
+
+  private static String below(String path, String step) {
+    return path.length() > LONGEST_PATH ? path : path + step;
   }
 
   private static boolean isSame(@Nullable Object one, @Nullable Object other) {

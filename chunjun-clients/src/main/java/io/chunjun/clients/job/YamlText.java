@@ -58,6 +58,7 @@ final class YamlText {
   private final StringBuilder json = new StringBuilder();
   private int lineWritten = 1;
   private int membersMerged;
+  private int values;
 
   private YamlText(String file, Iterator<Event> events) {
     this.file = file;
@@ -115,6 +116,8 @@ final class YamlText {
   private Node node(Event event, int depth) {
     if (depth > JsonTree.MOST_DEPTH) {
       throw tooDeep();
+    } else if (++values > JsonTree.MOST_VALUES) {
+      throw JsonTree.tooManyValues(file);
     } else if (event instanceof AliasEvent alias) {
       Node known = anchors.get(alias.getAlias().getValue());
       if (known == null) {

@@ -141,6 +141,15 @@ class JobTextTest {
         .isEqualTo(Map.of("a", "x\n".repeat(1_000_000)));
   }
 
+  @Test
+  void valuesAreLimitedAndALongKeyIsNotCopiedForEach() {
+    String list = "[" + "0,".repeat(JsonTree.MOST_VALUES) + "]";
+    assertThatThrownBy(() -> read("{" + "k".repeat(40_000) + ": " + list + "}"))
+        .hasMessageContaining("over 250000 values");
+    assertThatThrownBy(() -> YamlText.toJson("k: " + list, "job"))
+        .hasMessageContaining("over 250000 values");
+  }
+
   private static Object read(String text, String... parameters) {
     Variables.Filled filled = Variables.fill(text, "job", List.of(parameters));
     if (!filled.problems().isEmpty()) {
