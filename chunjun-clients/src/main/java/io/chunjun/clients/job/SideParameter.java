@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 
 /**
  * A reader's or writer's parameter, filled in from the data sources that it names. A job cannot
- * override what a data source sets, so that its secrets go to no other host.
+ * override what a data source sets.
  */
 public final class SideParameter {
   public static final String DATASOURCE = "datasource";

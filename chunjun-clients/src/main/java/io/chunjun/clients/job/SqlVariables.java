@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
  * Puts the values of {@code ${name}} into SQL. A value arrives unchanged, and never becomes syntax.
  */
 final class SqlVariables {
-  private static final Pattern REFERENCE = Pattern.compile("\\$\\{(\\w+)}");
+  private static final Pattern REFERENCE = Pattern.compile("\\$\\{(" + Variables.NAME + ")}");
   private static final Pattern BARE =
       Pattern.compile("[\\p{L}\\p{N}_.]+|-?\\d+(\\.\\d+)?(, ?-?\\d+(\\.\\d+)?)*+");
 
@@ -62,7 +62,8 @@ final class SqlVariables {
     String where = file + ":" + in.line() + ": the variable " + name;
     if (value == null
         && in.text().startsWith("'")
-        && RequestPlaceholders.has(option, false, name)) {
+        && (RequestPlaceholders.has(option, false, name)
+            || (name.contains(".") && option.startsWith("properties.")))) {
       return "${" + name + "}";
     } else if (value == null) {
       problems.putIfAbsent(name, where + " has no value. Pass -p " + name + "=VALUE.");

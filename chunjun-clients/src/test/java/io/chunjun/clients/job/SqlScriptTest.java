@@ -2,6 +2,7 @@ package io.chunjun.clients.job;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.chunjun.core.json.Json;
 import java.util.List;
@@ -38,6 +39,16 @@ class SqlScriptTest {
           .containsExactly(value, value);
       assertThat(script.settings()).containsEntry("pipeline.name", "<" + value + ">");
     }
+  }
+
+  @Test
+  void aNameWithDotsIsAVariableUnlessHadoopFillsIt() {
+    String sql = "SELECT '${bdp.day}', 'properties.dir' = '${user.name}'";
+
+    assertThat(SqlScript.parse(sql, "", List.of("bdp.day=7")).statements().get(0).text())
+        .isEqualTo("SELECT '7', 'properties.dir' = '${user.name}'");
+    assertThatThrownBy(() -> SqlScript.parse(sql, "", List.of()))
+        .hasMessageContaining("bdp.day has no value");
   }
 
   @Test
