@@ -51,9 +51,14 @@ final class DataXFlags {
       return typed;
     }
     boolean startsWithFlag = typed[0].startsWith("-");
-    if (startsWithFlag && has(typed, "-[rw].*|--(reader|writer)(=.*)?") && !hasJob(typed)) {
+    // ChunJun's -runMode is no -r, and its job's name can have any ending.
+    boolean isChunJuns = has(typed, "--?job(=.*)?");
+    if (!isChunJuns
+        && startsWithFlag
+        && has(typed, "-[rw].*|--(reader|writer)(=.*)?")
+        && !hasJob(typed)) {
       return with("gen", Stream.of(typed));
-    } else if (!has(typed, "--?job(=.*)?")
+    } else if (!isChunJuns
         && (startsWithFlag
             ? hasJob(typed)
             : hasJob(typed[0]) || (typed[0].matches(".*[./].*") && new File(typed[0]).isFile()))) {
