@@ -162,7 +162,10 @@ final class OrcValues {
 
   private static Instant instant(ColumnVector vector, int at) {
     TimestampColumnVector times = (TimestampColumnVector) vector;
-    return Instant.ofEpochSecond(Math.floorDiv(times.time[at], 1_000), times.nanos[at]);
+    int nanos = times.nanos[at];
+    // Before 1970, Arrow counts a fraction back from the next second. The time then has it too.
+    long millis = times.time[at] - Math.min(0, nanos) / 1_000_000;
+    return Instant.ofEpochSecond(Math.floorDiv(millis, 1_000), nanos);
   }
 
   /** An empty value can lack its array. */

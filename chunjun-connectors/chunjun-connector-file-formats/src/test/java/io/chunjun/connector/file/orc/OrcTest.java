@@ -58,6 +58,25 @@ class OrcTest {
   }
 
   @Test
+  void aFractionThatCountsBackAsArrowWritesItKeepsItsSecond() throws IOException {
+    write(
+        "struct<t:timestamp with local time zone>",
+        2,
+        batch -> {
+          TimestampColumnVector times = (TimestampColumnVector) batch.cols[0];
+          times.time[0] = -1_000;
+          times.nanos[0] = -543_211_000;
+          times.time[1] = -1_000;
+          times.nanos[1] = -1_000;
+        });
+
+    assertThat(Trip.read(folder.resolve("t.orc")).rows())
+        .satisfiesExactly(
+            first -> assertThat(first).contains("23:59:58.456789"),
+            second -> assertThat(second).contains("23:59:58.999999"));
+  }
+
+  @Test
   void nestedValuesAreJson() throws IOException {
     write(
         "struct<l:array<struct<a:int>>,m:map<int,double>,u:uniontype<int,boolean>>",
