@@ -88,6 +88,9 @@ final class TargetCommand implements Subcommand {
     List<ConnectorUse> writers =
         job.uses().stream().filter(use -> use.role() == Role.WRITER).toList();
     if (writers.isEmpty()) {
+      // Flink says it better if the table is no sink at all.
+      job.checkOffline();
+
       throw new RefusedException(
           "The job writes only with Flink's own connectors. Use their tools.");
     }

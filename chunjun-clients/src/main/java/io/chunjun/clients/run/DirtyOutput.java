@@ -5,9 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.chunjun.clients.job.ConfProp;
 import io.chunjun.clients.sync.DatabaseUrl;
 import io.chunjun.core.catalog.Column;
-import io.chunjun.core.catalog.NewTable;
 import io.chunjun.core.catalog.Table;
-import io.chunjun.core.catalog.TableName;
 import io.chunjun.core.connector.Database;
 import io.chunjun.core.connector.DatabaseAccess;
 import io.chunjun.core.connector.JobContext;
@@ -141,25 +139,9 @@ final class DirtyOutput {
                 address,
                 url.access().targetOptions().parse(Map.of(), "", new Findings()),
                 context)) {
-      if (database.catalog().describe(name).isEmpty()) {
-        Table model =
-            new Table(
-                TableName.of(name),
-                "",
-                false,
-                COLUMNS,
-                null,
-                List.of(),
-                List.of(),
-                List.of(),
-                null,
-                0,
-                0);
-        database.catalog().create(List.of(new NewTable(model, Map.of())));
-      }
-      try (SinkSide sink =
-          database.sink(
-              List.of(database.catalog().describe(name).orElseThrow()), WriteMode.INSERT)) {
+      Table table = OwnTables.prepared(database.catalog(), name, COLUMNS);
+
+      try (SinkSide sink = database.sink(List.of(table), WriteMode.INSERT)) {
         StoredRows.write(
             StoredRows.Into.of(sink.plan(List.of(new SourceTable(name, COLUMNS, rows.size()))), 0),
             COLUMNS,

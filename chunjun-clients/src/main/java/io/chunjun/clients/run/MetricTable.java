@@ -3,9 +3,6 @@ package io.chunjun.clients.run;
 import io.chunjun.clients.job.Reporting;
 import io.chunjun.clients.sync.DatabaseUrl;
 import io.chunjun.core.catalog.Column;
-import io.chunjun.core.catalog.NewTable;
-import io.chunjun.core.catalog.Table;
-import io.chunjun.core.catalog.TableName;
 import io.chunjun.core.connector.Database;
 import io.chunjun.core.connector.DatabaseAccess;
 import io.chunjun.core.connector.JobContext;
@@ -74,23 +71,7 @@ record MetricTable(Options options, Run run) {
     String name = options.get(Reporting.TABLE);
     Options settings = url.writing(Map.of(), "", new Findings());
     try (Database database = url.access().openTarget(url.address(), settings, context)) {
-      if (database.catalog().describe(name).isEmpty()) {
-        Table model =
-            new Table(
-                TableName.of(name),
-                "",
-                false,
-                COLUMNS,
-                null,
-                List.of(),
-                List.of(),
-                List.of(),
-                null,
-                0,
-                0);
-        database.catalog().create(List.of(new NewTable(model, Map.of())));
-      }
-      List<Column> there = database.catalog().describe(name).orElseThrow().columns();
+      List<Column> there = OwnTables.prepared(database.catalog(), name, COLUMNS).columns();
       return COLUMNS.stream()
           .filter(
               ours ->

@@ -5,6 +5,7 @@ import io.chunjun.connector.file.binary.Holding;
 import io.chunjun.connector.file.binary.Parts;
 import io.chunjun.connector.file.binary.SchemaFormat;
 import io.chunjun.connector.file.binary.SchemaInput;
+import io.chunjun.connector.file.binary.SchemaOutput;
 import io.chunjun.connector.file.format.FormatChoice;
 import io.chunjun.connector.file.format.InputFile;
 import io.chunjun.connector.file.format.InputFormat;
@@ -50,7 +51,7 @@ public final class OrcFormat extends SchemaFormat {
     }
   }
 
-  private record Output(String codec) implements OutputFormat {
+  private record Output(String codec) implements SchemaOutput {
     @Override
     public String ending() {
       return "orc";
@@ -61,11 +62,6 @@ public final class OrcFormat extends SchemaFormat {
       boolean isClock =
           source.type().kind() == Kind.TIME && !source.type().has(Trait.CALENDAR_UNITS);
       return Holding.of(isClock ? Column.of(source.name(), ValueType.of(Kind.TIME)) : source, 9);
-    }
-
-    @Override
-    public void check(List<Column> columns) {
-      Holding.checkNames(columns);
     }
 
     /** ORC stores such a time as it does the one a second later. */

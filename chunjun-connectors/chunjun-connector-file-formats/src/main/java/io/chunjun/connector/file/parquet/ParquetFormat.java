@@ -1,10 +1,10 @@
 package io.chunjun.connector.file.parquet;
 
 import io.chunjun.connector.file.binary.Damage;
-import io.chunjun.connector.file.binary.Holding;
 import io.chunjun.connector.file.binary.Parts;
 import io.chunjun.connector.file.binary.SchemaFormat;
 import io.chunjun.connector.file.binary.SchemaInput;
+import io.chunjun.connector.file.binary.SchemaOutput;
 import io.chunjun.connector.file.format.FormatChoice;
 import io.chunjun.connector.file.format.InputFile;
 import io.chunjun.connector.file.format.InputFormat;
@@ -44,20 +44,10 @@ public final class ParquetFormat extends SchemaFormat {
     }
   }
 
-  private record Output(String codec) implements OutputFormat {
+  private record Output(String codec) implements SchemaOutput {
     @Override
     public String ending() {
       return "parquet";
-    }
-
-    @Override
-    public Column holding(Column source) {
-      return Holding.of(source, 6);
-    }
-
-    @Override
-    public void check(List<Column> columns) {
-      Holding.checkNames(columns);
     }
 
     @Override
