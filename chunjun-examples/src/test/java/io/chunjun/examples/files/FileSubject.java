@@ -1,25 +1,29 @@
 package io.chunjun.examples.files;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
-
 import io.chunjun.connector.kit.contract.JobOptions;
 import io.chunjun.connector.kit.contract.Subject;
+import io.chunjun.connector.kit.contract.TestColumn;
 import io.chunjun.connector.kit.contract.TestRow;
 import io.chunjun.connector.kit.contract.TestTable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.UUID;
 
-/** Folders of JSON lines, for the contract suite. */
-public record FileSubject(OwnFiles files) implements Subject {
+/** Folders of files, for the contract suite. */
+public record FileSubject(String connector, OwnFiles files, OwnFormat format) implements Subject {
+  public FileSubject(OwnFiles files) {
+    this(files.connector(), files, OwnFormat.JSON_LINES);
+  }
+
   @Override
-  public String connector() {
-    return files.connector();
+  public boolean holds(TestColumn column, String value) {
+    return format.holds(column, value);
   }
 
   @Override
   public TestTable table(String name, TestTable.Shape shape) {
-    return new Folder(name, files.root() + "/" + name, files);
+    return new Folder(name, files.root() + "/" + name, files, format);
   }
 
   @Override
@@ -32,10 +36,12 @@ public record FileSubject(OwnFiles files) implements Subject {
     return files.secrets();
   }
 
-  private record Folder(String name, String path, OwnFiles files) implements TestTable {
+  private record Folder(String name, String path, OwnFiles files, OwnFormat format)
+      implements TestTable {
+    /** Its file without rows sorts first. */
     @Override
     public void create() {
-      files.write(path + "/empty.json", new byte[0]);
+      write("0", List.of());
     }
 
     @Override
@@ -45,7 +51,7 @@ public record FileSubject(OwnFiles files) implements Subject {
 
     @Override
     public JobOptions reader() {
-      return files.options(path).with("fileType", "format", "json");
+      return format.chosenIn(files.options(path));
     }
 
     /** The suite wants several commits. */
@@ -56,8 +62,15 @@ public record FileSubject(OwnFiles files) implements Subject {
 
     @Override
     public void put(List<TestRow> rows) {
-      String lines = rows.stream().map(row -> row.json() + "\n").collect(joining());
-      files.write(path + "/" + UUID.randomUUID() + ".json", lines.getBytes(UTF_8));
+      write(UUID.randomUUID().toString(), rows);
+    }
+
+    private void write(String file, List<TestRow> rows) {
+      try {
+        files.write(path + "/" + file + "." + format.ending(), format.write(rows));
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
     }
 
     @Override
@@ -65,9 +78,16 @@ public record FileSubject(OwnFiles files) implements Subject {
       return files.list(path).orElse(List.of()).stream()
           .filter(file -> !file.matches("[._].*"))
           .sorted()
-          .flatMap(file -> new String(files.read(path + "/" + file), UTF_8).lines())
-          .map(TestRow::ofJson)
+          .flatMap(file -> rowsOf(file).stream())
           .toList();
+    }
+
+    private List<TestRow> rowsOf(String file) {
+      try {
+        return format.read(files.read(path + "/" + file));
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
     }
 
     @Override

@@ -21,6 +21,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The jobs that must work on every kind of server. */
 @Tag("slow")
@@ -67,6 +69,24 @@ abstract class ServerJobs {
     String all = "select id, quote_nullable(note), amount, at from \"order lines\" order by id";
     assertThat(target.sql(all)).isEqualTo(source.sql(all));
     assertThat(target.count("nothing")).isZero();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"parquet,zstd", "orc,snappy", "avro,deflate", "excel,none", "dbf,zip", "json,bzip2"})
+  void everyFormatGoesOutAndComesBack(String format, String compress) {
+    TestDatabase source =
+        Engine.POSTGRESQL.with(
+            "create table t (id int primary key, note text, amount numeric(12,2)); insert into t"
+                + " select n, nullif('杭' || md5(n::text), '杭' || md5('7')), n / 4.0 from"
+                + " generate_series(1, 5000) n");
+    TestDatabase target = Engine.POSTGRESQL.empty();
+
+    sync(source.url(), url(root), "--target-option", "fileType=" + format, "compress=" + compress)
+        .succeeded();
+    sync(url(root), target.url(), "--source-option", "splitSize=30000").succeeded();
+
+    String all = "select count(*), md5(string_agg(t::text, '' order by id)) from t";
+    assertThat(target.sql(all)).isEqualTo(source.sql(all));
   }
 
   @Test
@@ -216,11 +236,12 @@ abstract class ServerJobs {
         .reading(flat(on.options(on.root() + "/" + path).json()));
   }
 
-  private Cli.Result sync(String from, String to, String flag) {
+  private Cli.Result sync(String from, String to, String flag, String... more) {
     return Cli.run(
         Stream.concat(
                 Stream.of("sync", from, to),
-                syncOptions().stream().flatMap(option -> Stream.of(flag, option)))
+                Stream.concat(syncOptions().stream(), Stream.of(more))
+                    .flatMap(option -> Stream.of(flag, option)))
             .toArray());
   }
 

@@ -20,6 +20,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.poi.ss.util.CellReference;
@@ -77,6 +78,11 @@ final class ExcelRecords implements RecordReader {
   @Override
   public List<Column> columns() {
     return columns;
+  }
+
+  @Override
+  public boolean knowsTypes() {
+    return surveys.stream().flatMap(survey -> survey.kinds().stream()).anyMatch(Objects::nonNull);
   }
 
   @Override

@@ -16,6 +16,11 @@ public interface RecordReader extends Closeable {
    */
   List<Column> columns();
 
+  /** False if its columns' types follow from their values, and it has none. */
+  default boolean knowsTypes() {
+    return true;
+  }
+
   /**
    * Gives the next record's value, or NULL, for each position that is wanted. The builder is the
    * same in every call. Returns false at the end.

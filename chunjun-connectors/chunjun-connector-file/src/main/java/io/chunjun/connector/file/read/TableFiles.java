@@ -177,8 +177,10 @@ public final class TableFiles {
         .sum();
   }
 
-  private TableShape shaped(
-      List<String> names, BiFunction<Projection, RecordReader, TableShape> shaping) {
+  private Optional<TableShape> shapedByFirst(
+      Predicate<RecordReader> suits,
+      List<String> names,
+      BiFunction<Projection, RecordReader, TableShape> shaping) {
     for (StoredFile file : files) {
       Optional<TableShape> shape =
           connection.ask(
@@ -187,7 +189,7 @@ public final class TableFiles {
               volume -> {
                 try (InputFile input = new InputFile(volume, file);
                     RecordReader first = format.open(input, "", names)) {
-                  return first.columns().isEmpty()
+                  return first.columns().isEmpty() || !suits.test(first)
                       ? Optional.<TableShape>empty()
                       : Optional.of(
                           shaping.apply(
@@ -200,9 +202,21 @@ public final class TableFiles {
                 }
               });
       if (shape.isPresent()) {
-        return shape.get();
+        return shape;
       }
     }
+    return Optional.empty();
+  }
+
+  private TableShape shaped(
+      List<String> names, BiFunction<Projection, RecordReader, TableShape> shaping) {
+    Optional<TableShape> shape =
+        shapedByFirst(RecordReader::knowsTypes, names, shaping)
+            .or(() -> shapedByFirst(any -> true, names, shaping));
+    if (shape.isPresent()) {
+      return shape.get();
+    }
+
     if (needsHeaders && !emptyFiles.isEmpty()) {
       throw new RefusedException(
           connection.shown(emptyFiles.get(0))

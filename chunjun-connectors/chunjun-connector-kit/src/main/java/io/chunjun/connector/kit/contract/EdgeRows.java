@@ -50,15 +50,16 @@ final class EdgeRows {
   private EdgeRows() {}
 
   /** The last is NULL in every column but the id. */
-  static List<TestRow> of(List<TestColumn> columns) {
+  static List<TestRow> of(Subject subject) {
     int count = VALUES.values().stream().mapToInt(List::size).max().orElseThrow();
     List<TestRow> rows = new ArrayList<>();
     for (int i = 0; i < count; i++) {
       TestRow row = TestRow.of(i + 1L);
       for (Map.Entry<TestColumn, List<String>> each : VALUES.entrySet()) {
-        row = row.with(each.getKey(), each.getValue().get(i % each.getValue().size()));
+        String value = each.getValue().get(i % each.getValue().size());
+        row = row.with(each.getKey(), subject.holds(each.getKey(), value) ? value : null);
       }
-      rows.add(row.only(columns));
+      rows.add(row.only(subject.columns()));
     }
     rows.add(TestRow.of(count + 1L));
     return rows;

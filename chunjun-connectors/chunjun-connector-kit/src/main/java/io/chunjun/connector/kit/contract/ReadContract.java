@@ -70,7 +70,7 @@ public interface ReadContract extends ContractTopic {
   }
 
   private static void assertReadsEdgeValues(Trial trial, JobForm form, Capability read) {
-    List<TestRow> rows = EdgeRows.of(trial.subject().columns());
+    List<TestRow> rows = EdgeRows.of(trial.subject());
     Reception reception = new Reception(trial, form, trial.keyed(), read, JobOptions.NONE);
     reception.receive(rows, rows);
     assertThat(reception.rows()).containsExactlyInAnyOrderElementsOf(rows);

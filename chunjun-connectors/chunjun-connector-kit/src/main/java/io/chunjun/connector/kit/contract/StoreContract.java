@@ -106,7 +106,7 @@ public interface StoreContract extends ContractTopic {
   @Test
   default void discoversColumnsAndLeavesTheRows(Trial trial) {
     TestTable table = trial.keyed();
-    List<TestRow> rows = EdgeRows.of(trial.subject().columns());
+    List<TestRow> rows = EdgeRows.of(trial.subject());
     Store store = trial.readerStore(table.reader());
     boolean kept = trial.subject().retention() == Subject.Retention.ALL;
     if (kept) {

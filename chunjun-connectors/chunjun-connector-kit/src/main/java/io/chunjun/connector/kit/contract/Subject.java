@@ -59,6 +59,11 @@ public interface Subject {
     return TestColumn.ALL;
   }
 
+  /** Whether the system has room for an edge value. One that it lacks is left out. */
+  default boolean holds(TestColumn column, String value) {
+    return true;
+  }
+
   /** Whether every table of this connector has a primary key, as one of changes does. */
   default boolean needsKey() {
     return false;

@@ -14,7 +14,7 @@ public interface TableContract extends ContractTopic {
   @EnumSource(JobForm.class)
   default void createsATableThatHoldsEdgeValues(JobForm form, Trial trial) {
     TestTable table = trial.absent(new TestTable.Shape(trial.subject().columns(), true));
-    List<TestRow> rows = EdgeRows.of(trial.subject().columns());
+    List<TestRow> rows = EdgeRows.of(trial.subject());
     TrialJob job = trial.job(form, trial.localReader(rows), trial.writer(table));
     if (trial.can(Capability.CREATE_TABLE)) {
       assertThat(job.target(0, "create")).contains("Created " + table.name());
@@ -31,7 +31,7 @@ public interface TableContract extends ContractTopic {
   default void addsAColumnThatHoldsEdgeValues(JobForm form, Trial trial) {
     List<TestColumn> columns = trial.subject().columns();
     TestTable table = trial.absent(new TestTable.Shape(columns, true));
-    List<TestRow> rows = EdgeRows.of(columns);
+    List<TestRow> rows = EdgeRows.of(trial.subject());
     TrialJob job = trial.job(form, trial.localReader(rows), trial.writer(table));
     if (trial.can(Capability.SCHEMA_CHANGES)) {
       int last = columns.size() - 1;

@@ -16,7 +16,7 @@ public interface WriteContract extends ContractTopic {
   default void appendsEdgeValues(JobForm form, Trial trial) {
     if (trial.can(Capability.APPEND)) {
       TestTable table = trial.plain();
-      List<TestRow> rows = EdgeRows.of(trial.subject().columns());
+      List<TestRow> rows = EdgeRows.of(trial.subject());
       Models.assertCopies(
           trial, trial.job(form, trial.localReader(rows), trial.writer(table)), table, rows);
     } else {

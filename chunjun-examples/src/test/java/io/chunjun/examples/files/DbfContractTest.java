@@ -1,0 +1,13 @@
+package io.chunjun.examples.files;
+
+import io.chunjun.connector.kit.contract.Subject;
+import io.chunjun.examples.kit.QuickContract;
+import org.junit.jupiter.api.Tag;
+
+@Tag("slow")
+class DbfContractTest implements QuickContract {
+  @Override
+  public Subject subject() {
+    return new FileSubject("dbf", new LocalFiles(), new DbfTables());
+  }
+}
