@@ -9,6 +9,7 @@ import io.chunjun.core.flink.CrashPoint;
 import io.chunjun.examples.Cli;
 import io.chunjun.examples.Sql;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Files as the tables of a query. */
@@ -54,6 +55,22 @@ class FileSqlTest {
 
     Sql.run(table, "INSERT INTO o SELECT SUM(n) FROM (VALUES (1), (2)) AS v (n)").succeeded();
     assertThat(lines(out)).containsExactly("3");
+  }
+
+  @Test
+  @Tag("slow")
+  void twoInsertsThatOverwriteOneFolderKeepEachOthersRows() {
+    Path out = folder("old.csv", "0");
+    Sql.run(
+            "CREATE TABLE a (n INT) "
+                + Sql.with(
+                    "connector", "file-x", "path", out.resolve("a.csv"), "write-mode", "overwrite"),
+            "CREATE TABLE b (n INT) "
+                + Sql.with("connector", "file-x", "path", out, "write-mode", "overwrite"),
+            "INSERT INTO a VALUES (1)",
+            "INSERT INTO b VALUES (2)")
+        .succeeded();
+    assertThat(lines(out)).containsExactlyInAnyOrder("1", "2");
   }
 
   @Test

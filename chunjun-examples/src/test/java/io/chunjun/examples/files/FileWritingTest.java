@@ -177,6 +177,46 @@ class FileWritingTest {
   }
 
   @Test
+  void truncateLeavesNamesThatOnlyResembleItsOwn() {
+    Path folder = folder("a__backup.csv", OLD, "a__20260131_eu.csv", OLD);
+    JobBuilder in = reading(folder("in.csv", "1,v1"));
+
+    writing(in, folder.resolve("a.csv"), "writeMode", "truncate").run().succeeded();
+    writing(in, folder, "fileName", "a", "writeMode", "truncate").run().succeeded();
+
+    assertThat(visible(folder)).containsOnlyKeys("a.csv", "a__backup.csv", "a__20260131_eu.csv");
+  }
+
+  @Test
+  void aPartitionThatIsALinkStays() {
+    Path folder = folder("disk/old.csv", OLD);
+    shell(folder, "mkdir out; ln -s ../disk out/k=1");
+
+    writing(
+            reading(folder("in.csv", "k,v\n1,a"), "skipHeader", true),
+            folder.resolve("out"),
+            "partitionBy",
+            "k",
+            "writeMode",
+            "overwrite")
+        .run()
+        .succeeded();
+
+    assertThat(shell(folder, "cat out/k=1/*").strip()).isEqualTo("a");
+  }
+
+  @Test
+  void aJobDoesNotRemoveItsOwnInput() {
+    Path folder = folder("in.csv", OLD);
+
+    writing(reading(folder.resolve("in.csv")), folder, "writeMode", "overwrite")
+        .run()
+        .refused("its own input", "in.csv");
+
+    assertThat(visible(folder)).isEqualTo(Map.of("in.csv", OLD));
+  }
+
+  @Test
   void chunJunsFileNameIsAFolderAndNoRowsGiveAHeader() {
     Path folder = folder("beside.csv", OLD);
     Path work = Cli.newPath("");

@@ -94,6 +94,10 @@ public record LocalVolume() implements Volume, Volumes {
 
   @Override
   public void delete(String path) throws IOException {
+    if (Files.isSymbolicLink(Path.of(path)) && Files.isDirectory(Path.of(path))) {
+      // The system would remove such a link however full its folder is.
+      return;
+    }
     try {
       Files.deleteIfExists(Path.of(path));
     } catch (DirectoryNotEmptyException e) {

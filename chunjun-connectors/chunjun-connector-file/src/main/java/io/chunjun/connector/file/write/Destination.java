@@ -32,6 +32,13 @@ public record Destination(
     implements Serializable {
   static final String SEPARATOR = "__";
 
+  /** What follows the name in our own files. */
+  private static final String OWN = "\\p{XDigit}{8}-\\p{XDigit}{14}-\\p{XDigit}{8}";
+
+  /** And in those of other tools: a UUID, or a time to the millisecond and a random part. */
+  private static final String FOREIGN =
+      "\\p{XDigit}{8}([-_]\\p{XDigit}{4}){3}[-_]\\p{XDigit}{12}|\\d{8}_\\d{6}_\\d{3}_\\w+";
+
   /** {@code path} is as the job has it, and {@code absolute} its absolute form. */
   public static Destination of(String path, String absolute, Options options, Packaging packaging) {
     WriterOptions.Mode mode = options.get(WriterOptions.MODE);
@@ -112,10 +119,10 @@ public record Destination(
   private boolean hasName(String file) {
     if (isOneFile) {
       return file.equals(name + ending)
-          || file.matches(Pattern.quote(name + SEPARATOR) + "[-\\w]+" + Pattern.quote(ending));
+          || file.matches(Pattern.quote(name + SEPARATOR) + OWN + Pattern.quote(ending));
     }
     return file.equals(name + ending)
         || file.equals(name)
-        || file.matches(Pattern.quote(name + SEPARATOR) + "\\p{XDigit}{8}[-_].*");
+        || file.matches(Pattern.quote(name + SEPARATOR) + "(" + OWN + "|" + FOREIGN + ").*");
   }
 }

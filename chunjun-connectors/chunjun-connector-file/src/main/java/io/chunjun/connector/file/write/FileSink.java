@@ -117,6 +117,17 @@ public final class FileSink implements SinkSide {
     return new FileSink(connection, root, destinations, tables, options, packaging, context);
   }
 
+  /** Refuses a sink that would replace one of these files, each as its connection shows it. */
+  public static void checkSpares(SinkSide sink, Set<String> inputs) {
+    if (sink.clearsTargets() && sink.state().orElse(null) instanceof FolderState folder) {
+      Connection.refusing(
+          () -> {
+            folder.checkSpares(inputs);
+            return inputs;
+          });
+    }
+  }
+
   @Override
   public List<Column> columns() {
     return Layout.listed(options);

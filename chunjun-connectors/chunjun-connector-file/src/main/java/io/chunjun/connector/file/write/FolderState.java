@@ -57,6 +57,25 @@ final class FolderState implements TargetState, AutoCloseable {
         .anyMatch(run -> run.sink().equals(stage.sink()) && (run.isImmediate() || run.isSettled()));
   }
 
+  void checkSpares(Set<String> inputs) {
+    for (Destination to : destinations) {
+      if (!to.mode().replaces()) {
+        continue;
+      }
+      boolean ofAnyName = to.mode() == WriterOptions.Mode.OVERWRITE;
+      for (Volume.Entry old :
+          connection.ask("list", to.folder(), volume -> to.files(volume, ofAnyName))) {
+        if (inputs.contains(connection.shown(old.path()))) {
+          throw new RefusedException(
+              "The job would remove its own input "
+                  + connection.shown(old.path())
+                  + ". Write into another folder, or under another name with the writeMode"
+                  + " truncate.");
+        }
+      }
+    }
+  }
+
   @Override
   public String identity() {
     return connection.shown(stage.workFolder());

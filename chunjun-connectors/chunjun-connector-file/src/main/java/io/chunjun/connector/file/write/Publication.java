@@ -69,7 +69,7 @@ record Publication(
       file.publish(connection);
       CrashPoint.WHILE_PUBLISHING.pass();
     }
-    Set<String> own = files.stream().map(Staged::place).collect(Collectors.toSet());
+    Set<String> own = placesOfRun();
     for (Destination to : destinations) {
       if (to.mode().replaces()) {
         connection.run("remove the old files of", to.label(), volume -> removeOld(volume, to, own));
@@ -77,6 +77,14 @@ record Publication(
     }
     marks.forEach(mark -> delete(mark.path()));
     markers.forEach(this::writeEmpty);
+  }
+
+  /** Those of its other sinks too, which can have plain names in the same folder. */
+  private Set<String> placesOfRun() {
+    return ledger.committingEach().read(Stage.FILES).entrySet().stream()
+        .filter(entry -> entry.getKey().contains("-" + stage.run() + "/"))
+        .map(entry -> Staged.parse(entry.getValue().text()).place())
+        .collect(Collectors.toSet());
   }
 
   private void writeEmpty(String path) {

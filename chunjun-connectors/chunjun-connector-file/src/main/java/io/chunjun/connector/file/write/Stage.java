@@ -15,6 +15,7 @@ import java.util.UUID;
 record Stage(String workFolder, String sink, String run, String attempt, boolean isImmediate)
     implements Serializable {
   static final String RUNS = "files/run/";
+  static final String FILES = "files/staged/";
 
   static Stage outsideRuns(String workFolder, String sink) {
     return new Stage(workFolder, sink, "", "", true);
@@ -27,7 +28,7 @@ record Stage(String workFolder, String sink, String run, String attempt, boolean
 
   /** The start of the keys of its files. */
   String files() {
-    return "files/staged/" + name() + "/";
+    return FILES + name() + "/";
   }
 
   String folder() {
