@@ -161,6 +161,22 @@ class CsvReadingTest {
   }
 
   @Test
+  @Tag("slow")
+  void anArchiveLosesNoFileAndHidesNoEmptyExport() {
+    Path folder = folder("_a.csv", "1,a\n", "b.csv", "2,b\n", "_SUCCESS", "", "e.csv", "");
+    shell(folder, "jar cfM two.zip _a.csv b.csv _SUCCESS; jar cfM none.zip _SUCCESS; gzip e.csv");
+
+    assertThat(printed(reading(folder.resolve("two.zip")))).isEqualTo("1|a\n2|b\n");
+    reading(folder.resolve("none.zip")).run().refused("has no file", "allowEmpty");
+    reading(folder.resolve("e.csv.gz"), "skipHeader", true).run().refused("is empty", "allowEmpty");
+  }
+
+  @Test
+  void aPartitionKeyThatTheFirstFileLacksIsNotDropped() {
+    reading(folder("a.csv", "1\n", "day=2/b.csv", "2\n")).run().failed("a.csv", "no folder day=");
+  }
+
+  @Test
   void f3APathThatMatchesNothingIsRefusedUnlessAllowed() {
     Path folder = folder("a.txt", "1");
     reading(folder + "/*.csv").run().refused("No file matches", "allowEmpty");

@@ -132,7 +132,8 @@ public final class InputFile implements Closeable {
             .filter(entry -> !entry.isDirectory())
             .map(ZipArchiveEntry::getName)
             .filter(
-                name -> !name.startsWith("__MACOSX/") && !Locations.isHidden(Locations.name(name)))
+                name ->
+                    !name.startsWith("__MACOSX/") && !Locations.isBookkeeping(Locations.name(name)))
             .toList();
     if (Set.copyOf(names).size() < names.size()) {
       throw new IOException("it has two entries of one name. Pack it again");

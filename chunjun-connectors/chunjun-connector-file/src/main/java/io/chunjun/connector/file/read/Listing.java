@@ -26,11 +26,6 @@ public final class Listing {
   private static final int MOST_DEPTH = 40;
   private static final CharMatcher WILDCARD = CharMatcher.anyOf("*?");
 
-  /** What writers leave beside their files. */
-  private static final Pattern BOOKKEEPING =
-      Pattern.compile(
-          "\\..*|~\\$.*|_(SUCCESS|chunjun|temporary|schema\\.json|(common_)?metadata|started_.*|committed_.*)");
-
   private final Volume volume;
   private final Map<String, Volume.Entry> found = new TreeMap<>();
   private final Set<String> passedOver = new TreeSet<>();
@@ -110,8 +105,7 @@ public final class Listing {
       }
       if (!Locations.isHidden(child.name()) || Locations.isHidden(wanted) || isPartition(child)) {
         walk(child, rest.isEmpty() || anyDepth ? rest : rest.subList(1, rest.size()), depth + 1);
-      } else if (!BOOKKEEPING.matcher(child.name()).matches()
-          && (child.isFolder() || child.size() > 0)) {
+      } else if (!Locations.isBookkeeping(child.name()) && (child.isFolder() || child.size() > 0)) {
         passedOver.add(child.path());
       }
     }

@@ -217,9 +217,11 @@ public final class TableFiles {
       return shape.get();
     }
 
-    if (needsHeaders && !emptyFiles.isEmpty()) {
+    // Text can be empty inside its compression, or but for a byte order mark.
+    if (needsHeaders
+        && (!emptyFiles.isEmpty() || (!files.isEmpty() && format.unit().equals("line")))) {
       throw new RefusedException(
-          connection.shown(emptyFiles.get(0))
+          connection.shown(emptyFiles.isEmpty() ? files.get(0).fullName() : emptyFiles.get(0))
               + " is empty, as after a failed export. Get it again, or set allowEmpty.");
     }
     RecordReader none = new NoRecords();
@@ -227,7 +229,11 @@ public final class TableFiles {
   }
 
   private Set<String> partitionKeys() {
-    return files.isEmpty() ? Set.of() : Partitions.of(files.get(0).path()).keySet();
+    Set<String> keys = new LinkedHashSet<>(keysBelowRoot);
+    if (!files.isEmpty()) {
+      keys.addAll(Partitions.of(files.get(0).path()).keySet());
+    }
+    return keys;
   }
 
   private List<Volume.Entry> list(String path, JobContext context) {
@@ -253,28 +259,32 @@ public final class TableFiles {
       throw new RefusedException(
           "No file matches " + connection.shown(pattern) + ". Check the path, or set allowEmpty.");
     }
-    found.stream()
-        .findFirst()
-        .ifPresent(
-            first ->
-                keysBelowRoot.addAll(
-                    Partitions.of("/" + first.path().substring(Listing.rootOf(pattern).length()))
-                        .keySet()));
+    int root = Listing.rootOf(pattern).length();
+    for (Volume.Entry entry : found) {
+      if (entry.size() > 0) {
+        keysBelowRoot.addAll(Partitions.of("/" + entry.path().substring(root)).keySet());
+      }
+    }
     return found;
   }
 
   private void add(StoredFile file) {
     if (file.compression() == Compression.ZIP) {
-      connection
-          .ask(
+      List<String> entries =
+          connection.ask(
               "read",
               file.path(),
               volume -> {
                 try (InputFile archive = new InputFile(volume, file)) {
                   return archive.entries();
                 }
-              })
-          .forEach(entry -> files.add(file.inside(entry)));
+              });
+      if (entries.isEmpty() && !options.get(ReaderOptions.ALLOWS_NONE)) {
+        throw new RefusedException(
+            connection.shown(file.path())
+                + " has no file to read. Get it again, or set allowEmpty.");
+      }
+      entries.forEach(entry -> files.add(file.inside(entry)));
     } else if (file.size() > 0 || file.compression() != Compression.NONE) {
       files.add(file);
     } else {

@@ -1,8 +1,19 @@
 package io.chunjun.connector.file.volume;
 
+import java.util.regex.Pattern;
+
 /** Works on the paths of a {@link Volume}. */
 public final class Locations {
+  private static final Pattern BOOKKEEPING =
+      Pattern.compile(
+          "\\..*|~\\$.*|_(SUCCESS|chunjun|temporary|schema\\.json|(common_)?metadata|started_.*|committed_.*)");
+
   private Locations() {}
+
+  /** Whether it is what writers leave beside their files. */
+  public static boolean isBookkeeping(String name) {
+    return BOOKKEEPING.matcher(name).matches();
+  }
 
   public static String join(String folder, String name) {
     return name.isEmpty() ? folder : (folder.endsWith("/") ? folder : folder + "/") + name;
