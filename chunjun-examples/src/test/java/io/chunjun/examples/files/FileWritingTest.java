@@ -314,6 +314,7 @@ class FileWritingTest {
             List.of("day", "unused", "price"),
             "fullColumnType",
             List.of("timestamp", "string", "decimal(4,2)"));
+    job.setting("dialect", "datax");
     job.run().failed("price", "2.555");
     job.writing("round", true).run().succeeded();
 
