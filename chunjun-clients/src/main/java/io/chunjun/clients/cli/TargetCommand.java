@@ -88,11 +88,10 @@ final class TargetCommand implements Subcommand {
     List<ConnectorUse> writers =
         job.uses().stream().filter(use -> use.role() == Role.WRITER).toList();
     if (writers.isEmpty()) {
-      // Flink says it better if the table is no sink at all.
-      job.checkOffline();
 
       throw new RefusedException(
-          "The job writes only with Flink's own connectors. Use their tools.");
+          "The job has none of our writers. Its target's connector only reads, or is Flink's own"
+              + " and has its own tools.");
     }
     for (ConnectorUse writer : writers) {
       if (!writer.connector().capabilities().contains(action.needs)) {
