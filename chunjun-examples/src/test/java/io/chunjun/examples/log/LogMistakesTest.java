@@ -155,6 +155,6 @@ class LogMistakesTest {
   @ValueSource(strings = {"binlog", "pgwal"})
   void theTemplateIsAValidJob(String reader) {
     Path job = Cli.file(".json", Cli.run("init", reader, "stream").succeeded().out());
-    Cli.run("check", "--offline", job, "-p", "password=secret").succeeded();
+    Cli.run("check", "--offline", job, "-p", "password=Unu5ed").succeeded();
   }
 }
