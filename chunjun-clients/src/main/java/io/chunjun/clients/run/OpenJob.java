@@ -51,6 +51,7 @@ public record OpenJob(Work work, Runnable closer) implements AutoCloseable {
         };
     try {
       source.writtenTo(sink);
+      sink.checkSpares(source.files());
       SinkSide.Plan plan = sink.plan(source.tables());
       // Runs whose output is their own have nothing to do with each other.
       JobIdentity identity =

@@ -10,6 +10,7 @@ import io.chunjun.core.flink.BatchSink;
 import io.chunjun.core.transform.Steps;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** A sink whose rows go through a job's transformers first. */
 record TransformingSink(SinkSide sink, Steps steps) implements SinkSide {
@@ -54,6 +55,11 @@ record TransformingSink(SinkSide sink, Steps steps) implements SinkSide {
   @Override
   public boolean clearsTargets() {
     return sink.clearsTargets();
+  }
+
+  @Override
+  public void checkSpares(Set<String> inputs) {
+    sink.checkSpares(inputs);
   }
 
   @Override

@@ -53,6 +53,7 @@ final class SqlLaunch implements Launch {
   private final List<Read> reads = new ArrayList<>();
   private final List<Subscribed> subscribed = new ArrayList<>();
   private final Set<String> consumed = new HashSet<>();
+  private final Set<String> files = new HashSet<>();
   private final Set<Integer> retracted = new HashSet<>();
   private final Map<List<Object>, ConnectorUse> used = new LinkedHashMap<>();
   private @Nullable Binding binding;
@@ -101,6 +102,11 @@ final class SqlLaunch implements Launch {
 
   List<Subscription> subscriptions() {
     return subscribed.stream().map(Subscribed::subscription).toList();
+  }
+
+  /** The files that its scans read. */
+  Set<String> files() {
+    return files;
   }
 
   /** Whether a scan reads what cannot be read again. */
@@ -198,6 +204,7 @@ final class SqlLaunch implements Launch {
                   .map(following -> following.cursor() + " " + following.selection())
                   .orElse(""),
               source::prepare));
+      files.addAll(source.files());
       source.subscription().ifPresent(found -> subscribed.add(new Subscribed(found, parallelism)));
       return new Scan(
           new ReadTask(

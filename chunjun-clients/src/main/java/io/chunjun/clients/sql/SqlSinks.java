@@ -123,6 +123,11 @@ final class SqlSinks implements SinkSide, TargetState {
   }
 
   @Override
+  public void checkSpares(Set<String> inputs) {
+    tables.forEach(table -> table.side.checkSpares(inputs));
+  }
+
+  @Override
   public Optional<TargetState> state() {
     return states().findAny().map(any -> this);
   }

@@ -89,6 +89,7 @@ final class SqlWork implements Work {
     this.endless = planned.isEndless();
     this.relatesRows = planned.relatesRows();
     this.sinks = launch.sinks();
+    sinks.checkSpares(launch.files());
     this.foreign =
         Maps.filterValues(
             sql.foreignSinks(),

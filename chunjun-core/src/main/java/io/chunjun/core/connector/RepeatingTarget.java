@@ -44,21 +44,6 @@ public final class RepeatingTarget implements TargetState {
   }
 
   @Override
-  public long countRows(int table) {
-    return UNKNOWN;
-  }
-
-  @Override
-  public long countRowsRoughly(int table) {
-    return UNKNOWN;
-  }
-
-  @Override
-  public void erase(int table) {
-    throw new UnsupportedOperationException("an idempotent target is never erased");
-  }
-
-  @Override
   public boolean isIdempotent() {
     return true;
   }

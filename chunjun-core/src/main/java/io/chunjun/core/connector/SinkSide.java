@@ -7,6 +7,7 @@ import io.chunjun.core.row.Event;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import org.apache.flink.api.connector.sink2.Sink;
 
@@ -65,6 +66,9 @@ public interface SinkSide extends AutoCloseable {
   default boolean clearsTargets() {
     return false;
   }
+
+  /** Refuses if it would remove one of these {@link SourceSide#files}. */
+  default void checkSpares(Set<String> inputs) {}
 
   /** What the targets can tell a resumed run; nothing if they keep no rows. */
   default Optional<TargetState> state() {

@@ -3,6 +3,7 @@ package io.chunjun.core.connector;
 import io.chunjun.core.row.Event;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.flink.api.connector.source.Source;
 
 /** A job's reading half, in the launching process. Every job is a list of tables. */
@@ -34,6 +35,11 @@ public interface SourceSide extends AutoCloseable {
    * Lets a source fit its rows to the sink that gets them as they are. It comes before all else.
    */
   default void writtenTo(SinkSide sink) {}
+
+  /** The files that it reads, each with its file system, so that no sink of the job removes one. */
+  default Set<String> files() {
+    return Set.of();
+  }
 
   /** Whether the read never ends. Every lane then needs a reader of its own. */
   default boolean isEndless() {

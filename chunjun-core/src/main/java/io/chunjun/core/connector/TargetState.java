@@ -6,7 +6,7 @@ import java.util.function.Supplier;
 
 /** What a run needs of its targets in order to resume safely. Tables go by their position. */
 public interface TargetState {
-  /** The count of a table that this user may not read. */
+  /** The count of a table that cannot be counted, or that this user may not read. */
   long UNKNOWN = -1;
 
   /** Says, without any secret, where the targets are. */
@@ -35,18 +35,24 @@ public interface TargetState {
   /** Says that only these runs of a route can still go on, so that what others have left can go. */
   default void forgetAllBut(String route, Supplier<Set<String>> runs) {}
 
-  long countRows(int table);
+  default long countRows(int table) {
+    return UNKNOWN;
+  }
 
   /** The count if that is quick, and otherwise a number that is surely not above it. */
-  long countRowsRoughly(int table);
+  default long countRowsRoughly(int table) {
+    return countRows(table);
+  }
 
   /** If not, a table without stable splits is written in one transaction. */
   default boolean canErase() {
     return true;
   }
 
-  /** Deletes all rows of a table. */
-  void erase(int table);
+  /** Deletes all rows of a table. It is never asked of a target that is idempotent, or cannot. */
+  default void erase(int table) {
+    throw new UnsupportedOperationException("this target takes no rows back");
+  }
 
   /** Whether writing a row twice leaves it there once. */
   boolean isIdempotent();

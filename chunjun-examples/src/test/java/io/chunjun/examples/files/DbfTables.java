@@ -10,8 +10,9 @@ import io.chunjun.connector.kit.contract.TestColumn;
 import io.chunjun.connector.kit.contract.TestRow;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.time.LocalDate;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
-import java.util.Date;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -19,19 +20,18 @@ import org.jspecify.annotations.Nullable;
 /** Tables of dBase III, through JavaDBF. All but the id is written as text. */
 final class DbfTables implements OwnFormat {
   private static final int LONGEST = 254;
+  private static final int FIELD_BYTES = 32;
+  private static final int TYPE_AT = 11;
 
   @Override
   public String ending() {
     return "dbf";
   }
 
-  /** A field is padded with spaces, and a blank one is NULL. JavaDBF has Julian dates. */
+  /** A field is padded with spaces, and a blank one is NULL. */
   @Override
   public boolean holds(TestColumn column, String value) {
-    return !value.isEmpty()
-        && !value.endsWith(" ")
-        && value.length() <= LONGEST
-        && !value.equals("1582-10-10");
+    return !value.isEmpty() && !value.endsWith(" ") && value.length() <= LONGEST;
   }
 
   @Override
@@ -58,12 +58,13 @@ final class DbfTables implements OwnFormat {
   @Override
   public List<TestRow> read(byte[] file) {
     List<TestRow> rows = new ArrayList<>();
-    try (DBFReader table = new DBFReader(new ByteArrayInputStream(file), UTF_8)) {
+    try (DBFReader table = new DBFReader(new ByteArrayInputStream(withDatesAsText(file)), UTF_8)) {
       for (Object[] values = table.nextRecord(); values != null; values = table.nextRecord()) {
         TestRow row = TestRow.of(0);
         for (int i = 0; i < values.length; i++) {
           String name = table.getField(i).getName().toUpperCase(Locale.ROOT);
-          row = row.with(TestColumn.valueOf(name), textOf(values[i]));
+          TestColumn column = TestColumn.valueOf(name);
+          row = row.with(column, textOf(column, values[i]));
         }
         rows.add(row);
       }
@@ -71,9 +72,20 @@ final class DbfTables implements OwnFormat {
     return rows;
   }
 
-  private static @Nullable String textOf(@Nullable Object value) {
-    if (value instanceof Date day) {
-      return String.format("%tF", day);
+  /** JavaDBF reads old dates by the Julian calendar. */
+  private static byte[] withDatesAsText(byte[] file) {
+    byte[] changed = file.clone();
+    for (int field = FIELD_BYTES; changed[field] != '\r'; field += FIELD_BYTES) {
+      if (changed[field + TYPE_AT] == 'D') {
+        changed[field + TYPE_AT] = 'C';
+      }
+    }
+    return changed;
+  }
+
+  private static @Nullable String textOf(TestColumn column, @Nullable Object value) {
+    if (column == TestColumn.DATED && value instanceof String day && day.matches("\\d{8}")) {
+      return LocalDate.parse(day, DateTimeFormatter.BASIC_ISO_DATE).toString();
     }
     return value == null || value.equals("") ? null : value.toString();
   }

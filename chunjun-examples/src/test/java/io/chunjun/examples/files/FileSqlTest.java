@@ -81,4 +81,25 @@ class FileSqlTest {
             "INSERT INTO o SELECT COUNT(*) FROM s")
         .refused("update");
   }
+
+  @Test
+  void aQueryDoesNotRemoveItsOwnInput() {
+    Path folder = folder("in.csv", "1");
+
+    Sql.run(
+            "CREATE TABLE t (n INT) "
+                + Sql.with(
+                    "connector",
+                    "file-x",
+                    "path",
+                    folder,
+                    "format",
+                    "csv",
+                    "write-mode",
+                    "overwrite"),
+            "INSERT INTO t SELECT n + 1 FROM t")
+        .refused("its own input", "in.csv");
+
+    assertThat(lines(folder)).containsExactly("1");
+  }
 }

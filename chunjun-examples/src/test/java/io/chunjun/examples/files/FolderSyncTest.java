@@ -96,4 +96,21 @@ class FolderSyncTest {
     assertThat(target.sql("select \"Id\" + 1, \"Zip\" from people; table events"))
         .isEqualTo("2|007\n1.50|t");
   }
+
+  @Test
+  void aSyncRemovesNeitherItsInputNorWhatIsBesideItsTables() {
+    Path folder = folder("t/in.csv", "id\n1\n", "beside.csv", "id\n2\n");
+    String url = "file:" + folder;
+
+    Cli.run("sync", url, url, "--if-exists", "replace").refused("its own input", "in.csv");
+    Cli.run(
+            "sync",
+            Engine.SQLITE.with("create table \"\" (id int)").url(),
+            url,
+            "--if-exists",
+            "replace")
+        .refused("empty name");
+
+    assertThat(visible(folder)).containsOnlyKeys("t/in.csv", "beside.csv");
+  }
 }

@@ -103,6 +103,15 @@ class JsonFilesTest {
   }
 
   @Test
+  void emptyObjectsAtTheStartDoNotHideTheRows() {
+    Path out = Cli.newPath(".jsonl");
+
+    writing(reading(folder("in.json", "{}\n".repeat(1_000) + "{\"id\":1}")), out).run().succeeded();
+
+    assertThat(out).hasContent("{\"id\":null}\n".repeat(1_000) + "{\"id\":1}\n");
+  }
+
+  @Test
   void anArrayIsWrittenAsOne() {
     Path file = Cli.newPath(".json");
     writing(

@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -35,7 +36,7 @@ class FollowCampaignTest {
   private static final int KILLS_IN_LOG = 3;
   private static final int CANARY = -77;
   private static final Pattern COPIED_AGAIN =
-      Pattern.compile("Copying \\S+ again, because (.*)\\.");
+      Pattern.compile("Copying (\\S+) again, because (.*)\\.");
 
   private final long seed = Long.getLong("campaign.seed", 1);
   private final Random random = new Random(seed);
@@ -97,17 +98,24 @@ class FollowCampaignTest {
             .as("%s: %s was copied again:%n%s", label, table, said)
             .isEqualTo("" + CANARY);
       }
-      COPIED_AGAIN
-          .matcher(said)
-          .results()
-          .forEach(
-              cause ->
-                  saw(
-                      "copied again, as "
-                          + cause.group(1).replaceAll("(key|column|from) \\S+", "$1 X"),
-                      1));
+      for (MatchResult again : COPIED_AGAIN.matcher(said).results().toList()) {
+        assertThat(hasCause(again.group(1), again.group(2)))
+            .as("%s: %s", label, again.group())
+            .isTrue();
+        saw("copied again, as " + again.group(2).replaceAll("(key|column|from) \\S+", "$1 X"), 1);
+      }
       saw("statements", workload.statements());
       Cli.run("reset", source.url(), target.url()).succeeded();
+    }
+
+    /** Whether the workload has done to this table what the job says. */
+    private boolean hasCause(String table, String cause) {
+      if (cause.contains("foreign key") || cause.contains("its parent")) {
+        return source.url().startsWith("mysql") && Set.of("cart", "line", "note").contains(table);
+      } else if (cause.contains("large value") || cause.contains("unique value")) {
+        return table.equals("owner");
+      }
+      return workload.wasAltered(table);
     }
 
     private void strike(Consumer<Background> aim) {

@@ -24,6 +24,7 @@ final class Workload {
   private final Random random;
   private final Map<String, List<String>> columns = new TreeMap<>();
   private final Set<String> rewritten = new HashSet<>();
+  private final Set<String> altered = new HashSet<>();
   private int names;
   private int statements;
 
@@ -70,6 +71,11 @@ final class Workload {
     return taken;
   }
 
+  /** Whether a table has ever had a schema change, under this name or an earlier one. */
+  synchronized boolean wasAltered(String table) {
+    return altered.contains(table);
+  }
+
   synchronized int statements() {
     return statements;
   }
@@ -93,6 +99,9 @@ final class Workload {
     String last = own.get(own.size() - 1);
     String fresh = "x" + ++names;
     int choice = random.nextInt(last.startsWith("x") ? 8 : 4);
+    if (choice != 0) {
+      altered.add(table);
+    }
     if (choice == 0) {
       source.sql(
           "create table "
@@ -103,6 +112,13 @@ final class Workload {
       columns.put(fresh, new ArrayList<>(List.of("id", "n")));
     } else if (choice == 1 && table.startsWith("x")) {
       source.sql("truncate " + table + "; insert into " + table + " (id, n) values (3, 3)");
+    } else if (choice == 2 && table.startsWith("x")) {
+      source.sql("alter table " + table + " rename to " + fresh);
+      columns.put(fresh, columns.remove(table));
+      altered.add(fresh);
+    } else if (choice == 3 && table.startsWith("x") && random.nextBoolean()) {
+      source.sql("drop table " + table);
+      columns.remove(table);
     } else if (choice < 4) {
       source.sql("alter table " + table + " add " + fresh + " int default " + names);
       own.add(fresh);

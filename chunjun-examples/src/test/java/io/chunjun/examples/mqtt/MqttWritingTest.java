@@ -7,6 +7,7 @@ import io.chunjun.connector.kit.TestDatabase;
 import io.chunjun.examples.Cli;
 import io.chunjun.examples.JobBuilder;
 import io.chunjun.examples.Sql;
+import io.chunjun.examples.brokers.Certificates;
 import io.chunjun.examples.brokers.Jobs;
 import io.chunjun.examples.follow.Shop;
 import java.util.ArrayList;
@@ -93,5 +94,18 @@ class MqttWritingTest {
           }
           return taken;
         });
+  }
+
+  @Test
+  void tlsChecksTheCertificateAndShowsTheClients() {
+    String session = broker.session(topic);
+    JobBuilder job =
+        broker.writer(
+            Jobs.fromIds(2), "topic", topic, "broker", "ssl://localhost:" + broker.tlsPort);
+
+    job.run().refused("certificate is not trusted");
+    job.writing(Certificates.options()).run().succeeded();
+
+    assertThat(broker.take(session, 2, "%p")).isEqualTo(Jobs.ids(1, 2));
   }
 }

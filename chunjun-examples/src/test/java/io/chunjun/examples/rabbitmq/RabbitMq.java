@@ -110,6 +110,10 @@ final class RabbitMq extends RabbitClient implements AutoCloseable {
         .reading(options);
   }
 
+  String tlsUri() {
+    return uri().replace("amqp:", "amqps:").replace("127.0.0.1:" + port, "localhost:" + tlsPort);
+  }
+
   JobBuilder writer(JobBuilder job, Object... options) {
     return job.writerNamed("rabbitmq").writing("uri", uri()).writing(options);
   }

@@ -65,19 +65,18 @@ class RabbitOutageTest {
     try (RabbitMq rabbit =
         new RabbitMq("ssl_options.verify = verify_peer\nssl_options.fail_if_no_peer_cert = true")) {
       JobBuilder job =
-          rabbit.reader(
-              rabbit.queue(Jobs.ids(1, 1)),
-              "bounded",
-              true,
-              "uri",
-              rabbit
-                  .uri()
-                  .replace("amqp:", "amqps:")
-                  .replace("127.0.0.1:" + rabbit.port, "localhost:" + rabbit.tlsPort));
+          rabbit.reader(rabbit.queue(Jobs.ids(1, 1)), "bounded", true, "uri", rabbit.tlsUri());
 
       job.reading("caFile", Certificates.CERTIFICATE.toString()).run().refused("Cannot connect");
       assertThat(job.reading(Certificates.signedOptions()).run().succeeded().out())
           .isEqualTo("1\n");
+
+      String queue = rabbit.queue(List.of());
+      JobBuilder writer =
+          rabbit.writer(Jobs.fromIds(1), "queueName", queue, "uri", rabbit.tlsUri());
+      writer.writing("caFile", Certificates.CERTIFICATE.toString()).run().refused("Cannot connect");
+      writer.writing(Certificates.signedOptions()).run().succeeded();
+      assertThat(rabbit.texts(queue)).isEqualTo(Jobs.ids(1, 1));
     }
   }
 }

@@ -341,11 +341,7 @@ class RabbitReadingTest {
         .run()
         .refused("certificate is not trusted", "127.0.0.1");
     assertThat(job.reading("host", "localhost").run().succeeded().out()).isEqualTo("{\"id\":1}\n");
-    String uri =
-        rabbit
-            .uri()
-            .replace("amqp:", "amqps:")
-            .replace("127.0.0.1:" + rabbit.port, "localhost:" + rabbit.tlsPort);
+    String uri = rabbit.tlsUri();
     rabbit.reader(queue, "uri", uri).run().refused("certificate is not trusted");
   }
 

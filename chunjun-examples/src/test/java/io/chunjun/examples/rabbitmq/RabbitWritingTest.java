@@ -7,6 +7,7 @@ import com.rabbitmq.client.GetResponse;
 import io.chunjun.connector.kit.TestDatabase;
 import io.chunjun.examples.JobBuilder;
 import io.chunjun.examples.Sql;
+import io.chunjun.examples.brokers.Certificates;
 import io.chunjun.examples.brokers.Jobs;
 import io.chunjun.examples.follow.Shop;
 import java.util.ArrayList;
@@ -157,5 +158,16 @@ class RabbitWritingTest {
                 + rabbit.table("queue-name", rabbit.queue(List.of())),
             "INSERT INTO m VALUES (1, 'other')")
         .refused("needs an exchange", "VIRTUAL");
+  }
+
+  @Test
+  void tlsChecksTheCertificate() {
+    String queue = rabbit.queue(List.of());
+    JobBuilder job = rabbit.writer(Jobs.fromIds(2), "queueName", queue, "uri", rabbit.tlsUri());
+
+    job.run().refused("certificate is not trusted");
+    job.writing("caFile", Certificates.CERTIFICATE.toString()).run().succeeded();
+
+    assertThat(rabbit.texts(queue)).isEqualTo(Jobs.ids(1, 2));
   }
 }

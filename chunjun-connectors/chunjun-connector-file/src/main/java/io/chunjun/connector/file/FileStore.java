@@ -114,11 +114,8 @@ final class FileStore implements Store {
     if (destination().isOneFile()) {
       throw new RefusedException("The job names one file, which only its run creates.");
     }
-    Connection.refusing(
-        () -> {
-          SchemaFile.write(connection, pathOf(model.name().name()), model);
-          return model;
-        });
+    Connection.refuseOnFailure(
+        () -> SchemaFile.write(connection, pathOf(model.name().name()), model));
   }
 
   @Override
@@ -157,11 +154,9 @@ final class FileStore implements Store {
       throw new RefusedException(
           "The job writes " + connection.shown(to.label()) + ", and not " + table + ".");
     }
-    Connection.refusing(
-        () -> {
-          connection.run("delete the files of", to.label(), volume -> change.apply(volume, to));
-          return to;
-        });
+    Connection.refuseOnFailure(
+        () ->
+            connection.run("delete the files of", to.label(), volume -> change.apply(volume, to)));
   }
 
   private Destination destination() {

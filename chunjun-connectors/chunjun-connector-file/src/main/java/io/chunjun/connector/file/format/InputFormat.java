@@ -24,6 +24,11 @@ public interface InputFormat extends Serializable {
   /** Whether a file gives its columns' types. If not, the job's types say how values are read. */
   boolean hasTypes();
 
+  /** Whether its files are text, which can be empty although they have bytes. */
+  default boolean isText() {
+    return false;
+  }
+
   /** What a record's number counts: line, row or record. */
   String unit();
 

@@ -6,7 +6,6 @@ import io.chunjun.connector.file.format.Compression;
 import io.chunjun.connector.file.format.InputFile;
 import io.chunjun.connector.file.format.StoredFile;
 import io.chunjun.connector.file.volume.Connection;
-import io.chunjun.connector.file.write.FileSink;
 import io.chunjun.connector.queue.format.Field;
 import io.chunjun.core.catalog.Column;
 import io.chunjun.core.catalog.Table;
@@ -26,6 +25,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -117,13 +117,15 @@ public final class FileSource implements SourceSide {
   }
 
   @Override
+  public Set<String> files() {
+    return tables.stream()
+        .flatMap(table -> table.files().stream())
+        .map(file -> connection.shown(file.path()))
+        .collect(Collectors.toSet());
+  }
+
+  @Override
   public void writtenTo(SinkSide sink) {
-    FileSink.checkSpares(
-        sink,
-        tables.stream()
-            .flatMap(table -> table.files().stream())
-            .map(file -> connection.shown(file.path()))
-            .collect(Collectors.toSet()));
     List<Column> target;
     try {
       target = tables.size() == 1 ? sink.columns() : List.of();

@@ -218,8 +218,7 @@ public final class TableFiles {
     }
 
     // Text can be empty inside its compression, or but for a byte order mark.
-    if (needsHeaders
-        && (!emptyFiles.isEmpty() || (!files.isEmpty() && format.unit().equals("line")))) {
+    if (needsHeaders && (!emptyFiles.isEmpty() || (!files.isEmpty() && format.isText()))) {
       throw new RefusedException(
           connection.shown(emptyFiles.isEmpty() ? files.get(0).fullName() : emptyFiles.get(0))
               + " is empty, as after a failed export. Get it again, or set allowEmpty.");

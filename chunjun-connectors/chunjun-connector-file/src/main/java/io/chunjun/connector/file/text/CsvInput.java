@@ -39,6 +39,11 @@ record CsvInput(
   }
 
   @Override
+  public boolean isText() {
+    return true;
+  }
+
+  @Override
   public String unit() {
     return "line";
   }

@@ -25,6 +25,11 @@ record JsonInput(String encoding, boolean hasLines, int longest, boolean isClose
   }
 
   @Override
+  public boolean isText() {
+    return true;
+  }
+
+  @Override
   public String unit() {
     return "line";
   }

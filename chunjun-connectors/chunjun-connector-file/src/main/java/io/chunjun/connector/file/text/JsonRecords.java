@@ -190,7 +190,8 @@ final class JsonRecords implements RecordReader {
   private static List<Column> discover(JsonTexts sample) throws IOException {
     Shapes shapes = new Shapes();
     String failure = "";
-    for (int i = 0; i < SAMPLE; i++) {
+    // Empty objects tell no column, and a file without columns would count as one without rows.
+    for (long i = 0; i < SAMPLE || (shapes.columns().isEmpty() && failure.isEmpty()); i++) {
       String record = sample.next();
       if (record == null) {
         break;

@@ -45,6 +45,15 @@ public final class Connection implements AutoCloseable {
     }
   }
 
+  /** The same without a result. */
+  public static void refuseOnFailure(Runnable work) {
+    refusing(
+        () -> {
+          work.run();
+          return true;
+        });
+  }
+
   public Volumes volumes() {
     return volumes;
   }

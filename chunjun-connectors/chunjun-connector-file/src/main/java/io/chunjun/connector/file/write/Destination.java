@@ -106,6 +106,11 @@ public record Destination(
     return files;
   }
 
+  /** The files that its mode replaces. */
+  List<Volume.Entry> replaced(Volume volume) throws IOException {
+    return mode.replaces() ? files(volume, mode == WriterOptions.Mode.OVERWRITE) : List.of();
+  }
+
   /** Deletes one of its files, and the partitions' folders that are then empty. */
   public void delete(Volume volume, Volume.Entry file) throws IOException {
     for (String path = file.path();

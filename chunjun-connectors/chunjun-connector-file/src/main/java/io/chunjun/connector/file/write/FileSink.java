@@ -108,24 +108,20 @@ public final class FileSink implements SinkSide {
                 name ->
                     new Destination(Locations.join(root, name), name, ending, mode, false, true))
             .toList();
-    if (destinations.stream().map(to -> to.name().toLowerCase(Locale.ROOT)).distinct().count()
+    if (destinations.stream().anyMatch(to -> to.name().isEmpty())) {
+      throw new RefusedException(
+          "A table has an empty name, which no folder can have. Rename it, or leave it out with"
+              + " --tables.");
+    } else if (destinations.stream()
+            .map(to -> to.name().toLowerCase(Locale.ROOT))
+            .distinct()
+            .count()
         < tables.size()) {
       throw new RefusedException(
           "Two tables differ only in letter case, which a file system may ignore. Leave one out"
               + " with --tables.");
     }
     return new FileSink(connection, root, destinations, tables, options, packaging, context);
-  }
-
-  /** Refuses a sink that would replace one of these files, each as its connection shows it. */
-  public static void checkSpares(SinkSide sink, Set<String> inputs) {
-    if (sink.clearsTargets() && sink.state().orElse(null) instanceof FolderState folder) {
-      Connection.refusing(
-          () -> {
-            folder.checkSpares(inputs);
-            return inputs;
-          });
-    }
   }
 
   @Override
@@ -136,7 +132,7 @@ public final class FileSink implements SinkSide {
   @Override
   public Plan plan(List<SourceTable> sources) {
     if (layouts.isEmpty()) {
-      Connection.refusing(this::checkOldFiles);
+      Connection.refuseOnFailure(this::checkOldFiles);
     }
     layouts =
         sources.stream()
@@ -174,6 +170,22 @@ public final class FileSink implements SinkSide {
   @Override
   public boolean clearsTargets() {
     return destinations.get(0).mode().replaces();
+  }
+
+  @Override
+  public void checkSpares(Set<String> inputs) {
+    for (Destination to : inputs.isEmpty() ? List.<Destination>of() : destinations) {
+      for (Volume.Entry old :
+          Connection.refusing(() -> connection.ask("list", to.folder(), to::replaced))) {
+        if (inputs.contains(connection.shown(old.path()))) {
+          throw new RefusedException(
+              "The job would remove its own input "
+                  + connection.shown(old.path())
+                  + ". Write into another folder, or under another name with the writeMode"
+                  + " truncate.");
+        }
+      }
+    }
   }
 
   @Override
@@ -217,7 +229,7 @@ public final class FileSink implements SinkSide {
     return destinations.get(schemas.isEmpty() ? 0 : table);
   }
 
-  private boolean checkOldFiles() {
+  private void checkOldFiles() {
     for (Destination to : destinations) {
       if (to.mode() == WriterOptions.Mode.NONCONFLICT) {
         List<Volume.Entry> old =
@@ -232,6 +244,5 @@ public final class FileSink implements SinkSide {
         }
       }
     }
-    return true;
   }
 }

@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -52,28 +53,8 @@ final class FolderState implements TargetState, AutoCloseable {
 
   /** Whether the files that are there can be those of a run that is yet to finish. */
   boolean mayHavePublished() {
-    return ledger.committingEach().read(Stage.RUNS).values().stream()
-        .map(entry -> RunEntry.parse(entry.text()))
+    return runs()
         .anyMatch(run -> run.sink().equals(stage.sink()) && (run.isImmediate() || run.isSettled()));
-  }
-
-  void checkSpares(Set<String> inputs) {
-    for (Destination to : destinations) {
-      if (!to.mode().replaces()) {
-        continue;
-      }
-      boolean ofAnyName = to.mode() == WriterOptions.Mode.OVERWRITE;
-      for (Volume.Entry old :
-          connection.ask("list", to.folder(), volume -> to.files(volume, ofAnyName))) {
-        if (inputs.contains(connection.shown(old.path()))) {
-          throw new RefusedException(
-              "The job would remove its own input "
-                  + connection.shown(old.path())
-                  + ". Write into another folder, or under another name with the writeMode"
-                  + " truncate.");
-        }
-      }
-    }
   }
 
   @Override
@@ -99,11 +80,7 @@ final class FolderState implements TargetState, AutoCloseable {
   /** A lock also keeps the others from deleting an empty ledger. */
   @Override
   public void takeOver(String name) {
-    Connection.refusing(
-        () -> {
-          locks.take(name);
-          return name;
-        });
+    Connection.refuseOnFailure(() -> locks.take(name));
   }
 
   @Override
@@ -156,14 +133,10 @@ final class FolderState implements TargetState, AutoCloseable {
   }
 
   @Override
-  public void forgetAllBut(String route, Supplier<Set<String>> runs) {
+  public void forgetAllBut(String route, Supplier<Set<String>> live) {
     Ledger entries = ledger.committingEach();
-    List<RunEntry> known =
-        entries.read(Stage.RUNS).values().stream()
-            .map(entry -> RunEntry.parse(entry.text()))
-            .filter(run -> run.route().equals(route))
-            .toList();
-    Set<String> unfinished = known.isEmpty() ? Set.of() : runs.get();
+    List<RunEntry> known = runs().filter(run -> run.route().equals(route)).toList();
+    Set<String> unfinished = known.isEmpty() ? Set.of() : live.get();
     for (RunEntry run : known) {
       Stage over = run.stage(stage.workFolder());
       if (!unfinished.contains(run.run())) {
@@ -178,23 +151,8 @@ final class FolderState implements TargetState, AutoCloseable {
   }
 
   @Override
-  public long countRows(int table) {
-    return UNKNOWN;
-  }
-
-  @Override
-  public long countRowsRoughly(int table) {
-    return UNKNOWN;
-  }
-
-  @Override
   public boolean canErase() {
     return false;
-  }
-
-  @Override
-  public void erase(int table) {
-    throw new UnsupportedOperationException("a table without stable splits is one transaction");
   }
 
   @Override
@@ -224,5 +182,10 @@ final class FolderState implements TargetState, AutoCloseable {
     } catch (JobFailedException e) {
       LOG.info("The work folder is left as it is", e);
     }
+  }
+
+  private Stream<RunEntry> runs() {
+    return ledger.committingEach().read(Stage.RUNS).values().stream()
+        .map(entry -> RunEntry.parse(entry.text()));
   }
 }

@@ -82,7 +82,7 @@ record Publication(
   /** Those of its other sinks too, which can have plain names in the same folder. */
   private Set<String> placesOfRun() {
     return ledger.committingEach().read(Stage.FILES).entrySet().stream()
-        .filter(entry -> entry.getKey().contains("-" + stage.run() + "/"))
+        .filter(entry -> stage.isOfSameRun(entry.getKey()))
         .map(entry -> Staged.parse(entry.getValue().text()).place())
         .collect(Collectors.toSet());
   }
@@ -146,8 +146,8 @@ record Publication(
 
   private void removeOld(Volume volume, Destination to, Set<String> own) throws IOException {
     String mark = Destination.SEPARATOR + stage.token() + "-";
-    for (Volume.Entry file : to.files(volume, to.mode() == WriterOptions.Mode.OVERWRITE)) {
-      // Another sink of the same run can write into the same folder.
+    for (Volume.Entry file : to.replaced(volume)) {
+      // The run's files that were published with their commit have left the ledger.
       if (!own.contains(file.path()) && !file.name().contains(mark)) {
         to.delete(volume, file);
       }

@@ -31,6 +31,11 @@ record Stage(String workFolder, String sink, String run, String attempt, boolean
     return FILES + name() + "/";
   }
 
+  /** Whether a file's key is of this run, in any of its sinks. */
+  boolean isOfSameRun(String fileKey) {
+    return fileKey.contains("-" + run + "/");
+  }
+
   String folder() {
     return workFolder + "/staged/" + name();
   }

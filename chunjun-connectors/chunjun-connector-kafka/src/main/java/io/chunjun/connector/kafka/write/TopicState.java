@@ -145,18 +145,8 @@ final class TopicState implements TargetState, AutoCloseable {
   }
 
   @Override
-  public long countRowsRoughly(int table) {
-    return countRows(table);
-  }
-
-  @Override
   public boolean canErase() {
     return false;
-  }
-
-  @Override
-  public void erase(int table) {
-    throw new UnsupportedOperationException("a message cannot be taken back");
   }
 
   @Override

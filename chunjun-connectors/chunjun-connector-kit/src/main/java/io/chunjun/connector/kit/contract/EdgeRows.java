@@ -65,6 +65,17 @@ final class EdgeRows {
     return rows;
   }
 
+  /** The values that are left out of those rows. */
+  static List<Map.Entry<TestColumn, String>> beyond(Subject subject) {
+    return subject.columns().stream()
+        .flatMap(
+            column ->
+                VALUES.getOrDefault(column, List.of()).stream()
+                    .map(value -> Map.entry(column, value)))
+        .filter(edge -> !subject.holds(edge.getKey(), edge.getValue()))
+        .toList();
+  }
+
   private static String everyByte() {
     byte[] bytes = new byte[256];
     for (int i = 0; i < bytes.length; i++) {

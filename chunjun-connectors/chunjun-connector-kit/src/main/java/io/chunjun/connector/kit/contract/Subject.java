@@ -59,7 +59,7 @@ public interface Subject {
     return TestColumn.ALL;
   }
 
-  /** Whether the system has room for an edge value. One that it lacks is left out. */
+  /** Whether the system has room for an edge value. Its writer must reject one that it lacks. */
   default boolean holds(TestColumn column, String value) {
     return true;
   }

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import io.chunjun.core.connector.Capability;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -19,6 +20,12 @@ public interface WriteContract extends ContractTopic {
       List<TestRow> rows = EdgeRows.of(trial.subject());
       Models.assertCopies(
           trial, trial.job(form, trial.localReader(rows), trial.writer(table)), table, rows);
+      for (Map.Entry<TestColumn, String> edge : EdgeRows.beyond(trial.subject())) {
+        JobEnd reader =
+            trial.localReader(List.of(TestRow.of(1).with(edge.getKey(), edge.getValue())));
+        assertThat(trial.job(form, reader, trial.writer(trial.plain())).command(1, "run"))
+            .contains(edge.getKey().label());
+      }
     } else {
       Refusals.assertWriteRefused(trial, form, Capability.APPEND);
     }
