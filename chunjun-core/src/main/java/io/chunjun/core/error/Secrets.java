@@ -24,8 +24,14 @@ public final class Secrets {
       Pattern.compile(
           "(?i)[\\w.-]{0,40}(?:password\\d?|pwd|secret(?:[._-]?key)?|token|jaas\\.config)");
   private static final Pattern PARAMETER = Pattern.compile("[?&;:(,]" + SECRET_NAME + "=([^&;]+)");
+
+  /** Between semicolons, a name can have spaces around it, and a value an ampersand. */
+  private static final Pattern PROPERTY = Pattern.compile(";\\s*+" + SECRET_NAME + "\\s*+=([^;]+)");
+
   private static final Pattern USER_SLASH_PASSWORD = Pattern.compile(":\\w+/([^\\s/]+)@");
 
+  private static final List<Pattern> IN_URLS =
+      List.of(USER_INFO, PROPERTY, PARAMETER, USER_SLASH_PASSWORD);
   private static final Map<String, Pattern> KNOWN =
       new ConcurrentSkipListMap<>(
           Comparator.comparingInt(String::length).reversed().thenComparing(secret -> secret));
@@ -46,7 +52,7 @@ public final class Secrets {
 
   /** Registers the passwords inside a URL, both as written and percent-decoded. */
   public static void registerInUrl(String url) {
-    for (Pattern place : List.of(USER_INFO, PARAMETER, USER_SLASH_PASSWORD)) {
+    for (Pattern place : IN_URLS) {
       Matcher found = place.matcher(url);
       while (found.find()) {
         register(found.group(1));
@@ -63,7 +69,7 @@ public final class Secrets {
   /** A URL less its passwords. Unlike {@link #mask}, this depends on nothing but the text. */
   public static String withoutPasswords(String url) {
     String bare = url;
-    for (Pattern place : List.of(USER_INFO, PARAMETER, USER_SLASH_PASSWORD)) {
+    for (Pattern place : IN_URLS) {
       bare =
           place
               .matcher(bare)

@@ -13,6 +13,7 @@ class SecretsTest {
     "db://user:sec@nd/s%3Fcret@host/db, sec@nd/s?cret",
     "jdbc:db://host/db?user=a&password=third+secret&x=1, third+secret",
     "jdbc:db://host;PWD=fourth-secret;x=1, fourth-secret",
+    "jdbc:db://host;Database=d; Password =seventh&secret, seventh&secret",
     "jdbc:db://host?trustStorePassword=fifth-secret, fifth-secret",
     "jdbc:db:thin:user/sixth-secret@host, sixth-secret"
   })

@@ -365,6 +365,37 @@ class FileWritingTest {
     job.writing("writeMode", "overwrite").run().refused("no end", "append");
   }
 
+  @Test
+  void onePartitionOfAnUnfinishedOverwriteIsNotRead() {
+    Path folder = folder("k=1/old.csv", "old");
+    JobBuilder job =
+        writing(
+            reading(folder("in.csv", "k,v\n1,a\n2,b\n"), "skipHeader", true),
+            folder,
+            "partitionBy",
+            List.of("k"),
+            "writeMode",
+            "overwrite");
+
+    crash(CrashPoint.WHILE_PUBLISHING, "run", job.file());
+
+    reading(folder.resolve("k=1")).run().refused("has not finished writing");
+    reading(folder.resolve("k=2"), "allowEmpty", true).run().refused("has not finished writing");
+  }
+
+  @Test
+  void aNameInAnotherEncodingIsNeitherPassedOverNorLeftBehind() {
+    Path folder = folder("a.csv", "1");
+    shell(folder, "echo 2 > $(printf 'M\\374ller.csv')");
+
+    reading(folder).run().refused("ller.csv is in another encoding");
+    writing(reading(folder("in.csv", "3")), folder, "writeMode", "overwrite")
+        .run()
+        .refused("ller.csv is in another encoding");
+
+    shell(folder, "rm M*");
+  }
+
   private static JobBuilder inSplits(int rows) {
     return JobBuilder.from(
             Engine.SQLITE.with(

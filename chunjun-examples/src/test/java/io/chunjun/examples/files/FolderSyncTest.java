@@ -4,14 +4,17 @@ import static io.chunjun.examples.files.FileJobs.crash;
 import static io.chunjun.examples.files.FileJobs.folder;
 import static io.chunjun.examples.files.FileJobs.lines;
 import static io.chunjun.examples.files.FileJobs.visible;
+import static io.chunjun.examples.files.FileJobs.writing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.chunjun.connector.kit.TestDatabase;
 import io.chunjun.core.flink.CrashPoint;
 import io.chunjun.examples.Cli;
 import io.chunjun.examples.Engine;
+import io.chunjun.examples.JobBuilder;
 import io.chunjun.examples.Numbers;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -112,5 +115,49 @@ class FolderSyncTest {
         .refused("empty name");
 
     assertThat(visible(folder)).containsOnlyKeys("t/in.csv", "beside.csv");
+  }
+
+  @Test
+  void aBackupThatWasBrokenOffIsNotRestored() {
+    TestDatabase source =
+        Engine.SQLITE.with(
+            "create table a (id int); create table b (id int); insert into a values (1); insert"
+                + " into b values (2)");
+    TestDatabase target = Engine.SQLITE.empty();
+    String url = "file:" + Cli.newPath("");
+    crash(CrashPoint.WHILE_PUBLISHING, "sync", source.url(), url);
+
+    for (String table : List.of("a", "b")) {
+      Cli.run("sync", url, target.url(), "--tables", table).refused("has not finished writing");
+    }
+    Cli.run("sync", source.url(), url).succeeded();
+    Cli.run("sync", url, target.url()).succeeded();
+
+    assertThat(target.sql("select * from a union all select * from b")).isEqualTo("1\n2");
+  }
+
+  @Test
+  void aSchemaFileNeverGivesOtherFilesItsTypes() {
+    TestDatabase numbers = Engine.SQLITE.with("create table t (id int); insert into t values (1)");
+    TestDatabase texts =
+        Engine.SQLITE.with("create table t (id text); insert into t values ('007')");
+    TestDatabase target = Engine.SQLITE.empty();
+    Path folder = Cli.newPath("");
+    Cli.run("sync", numbers.url(), "file:" + folder).succeeded();
+
+    Cli.run("sync", texts.url(), "file:" + folder, "--if-exists", "append")
+        .refused("other columns or types");
+    writing(
+            JobBuilder.from(texts, "t"),
+            folder.resolve("t"),
+            "writeMode",
+            "overwrite",
+            "header",
+            List.of("id"))
+        .run()
+        .succeeded();
+    Cli.run("sync", "file:" + folder, target.url()).succeeded();
+
+    assertThat(target.sql("select id from t")).isEqualTo("007");
   }
 }

@@ -129,7 +129,7 @@ final class LinkVolume implements Volume {
 
   /** For a server that renames over no file. The old one is kept until the new one has its name. */
   private static void swap(Link link, String from, String to) throws IOException {
-    String aside = Locations.join(Locations.parent(from), "replaced-" + UUID.randomUUID());
+    String aside = Locations.join(Locations.parent(from), "_replaced-" + UUID.randomUUID());
     link.rename(to, aside);
     try {
       link.rename(from, to);

@@ -47,6 +47,12 @@ public final class Listing {
           Splitter.on('/').omitEmptyStrings().splitToList(pattern.substring(root.length())),
           0);
     }
+    // A partition's mark is in its table's folder.
+    for (String folder = root;
+        Locations.name(folder).contains("=") && top.map(Volume.Entry::isFolder).orElse(true); ) {
+      folder = Locations.parent(folder);
+      volume.list(folder).forEach(entry -> IncompleteMark.of(entry).ifPresent(listing.marks::add));
+    }
     return listing;
   }
 
@@ -64,7 +70,7 @@ public final class Listing {
   /** Fails if a job has only put a part of these files there. */
   Listing whole() throws IOException {
     for (IncompleteMark mark : marks) {
-      if (found.values().stream().anyMatch(mark::covers)) {
+      if (found.isEmpty() || found.values().stream().anyMatch(mark::covers)) {
         throw new IOException(
             "a job has not finished writing there. Let it finish, or delete "
                 + mark.path()
@@ -80,6 +86,7 @@ public final class Listing {
   }
 
   private void walk(Volume.Entry entry, List<String> rest, int depth) throws IOException {
+    volume.checkName(entry);
     if (!entry.isFolder()) {
       if (rest.stream().allMatch("**"::equals)) {
         found.put(entry.path(), entry);

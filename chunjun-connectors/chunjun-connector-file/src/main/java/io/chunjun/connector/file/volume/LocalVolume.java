@@ -9,6 +9,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -45,12 +46,12 @@ public record LocalVolume() implements Volume, Volumes {
     List<Entry> entries = new ArrayList<>();
     try (DirectoryStream<Path> paths = Files.newDirectoryStream(Path.of(folder))) {
       for (Path path : paths) {
-        // A link that leads nowhere must fail the read, and not be passed over.
+        // A link or a name that leads nowhere must fail the read, and not be passed over.
         find(path.toString())
             .or(
                 () ->
                     Optional.of(new Entry(path.toString(), false, 1, 0))
-                        .filter(link -> Files.isSymbolicLink(path)))
+                        .filter(lost -> Files.exists(path, LinkOption.NOFOLLOW_LINKS)))
             .ifPresent(entries::add);
       }
     } catch (NoSuchFileException e) {

@@ -29,6 +29,13 @@ public interface Volume extends AutoCloseable {
   /** What is directly in a folder; nothing if that is missing. */
   List<Entry> list(String folder) throws IOException;
 
+  /** Fails for a listed name that has lost bytes as text, and so leads nowhere. */
+  default void checkName(Entry listed) throws IOException {
+    if (listed.name().indexOf('\uFFFD') >= 0 && find(listed.path()).isEmpty()) {
+      throw new IOException("the name of " + listed.path() + " is in another encoding. Rename it");
+    }
+  }
+
   /** The stream can be closed before its end. A missing file is a {@code NoSuchFileException}. */
   InputStream read(String file, long offset) throws IOException;
 

@@ -96,9 +96,11 @@ public record Destination(
             && entry.name().contains("=")
             && !entry.name().startsWith(".")
             && !isOneFile) {
+          volume.checkName(entry);
           folders.add(entry.path());
         } else if (!entry.isFolder()
             && (hasName(entry.name()) || (ofAnyName && !Locations.isHidden(entry.name())))) {
+          volume.checkName(entry);
           files.add(entry);
         }
       }

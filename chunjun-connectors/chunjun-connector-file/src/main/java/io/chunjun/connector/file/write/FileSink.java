@@ -1,7 +1,6 @@
 package io.chunjun.connector.file.write;
 
 import io.chunjun.connector.file.format.Partitions;
-import io.chunjun.connector.file.format.SchemaFile;
 import io.chunjun.connector.file.volume.Connection;
 import io.chunjun.connector.file.volume.Locations;
 import io.chunjun.connector.file.volume.Volume;
@@ -208,11 +207,8 @@ public final class FileSink implements SinkSide {
       if (getsOneFile && !filled.contains(destinations.get(table).folder())) {
         FileWriter.writeEmpty(writers(), table);
       }
-      if (!schemas.isEmpty()) {
-        SchemaFile.write(connection, destinations.get(table).folder(), schemas.get(table));
-      }
     }
-    publication.complete(options.find(WriterOptions.MARKER));
+    publication.complete(options.find(WriterOptions.MARKER), new Schemas(schemas));
   }
 
   private FileWriter.Factory writers() {
@@ -230,6 +226,7 @@ public final class FileSink implements SinkSide {
   }
 
   private void checkOldFiles() {
+    new Schemas(schemas).checkAppending(connection, destinations);
     for (Destination to : destinations) {
       if (to.mode() == WriterOptions.Mode.NONCONFLICT) {
         List<Volume.Entry> old =

@@ -49,9 +49,10 @@ record Publication(
   }
 
   /**
-   * {@code marker} is the name of the empty file that says that all is there, if the job wants one.
+   * @param marker the name of the empty file that says that all is there, if the job wants one
+   * @param schemas those of the new files
    */
-  void complete(Optional<String> marker) {
+  void complete(Optional<String> marker, Schemas schemas) {
     settle();
     List<String> markers =
         marker.stream()
@@ -61,14 +62,23 @@ record Publication(
     List<Staged> files = files();
     List<IncompleteMark> marks =
         destinations.stream()
-            .filter(to -> !stage.isImmediate() && (files.size() > 1 || to.mode().replaces()))
-            .map(to -> new IncompleteMark(to.folder(), stage.token(), to.name()))
+            .filter(
+                to ->
+                    !stage.isImmediate()
+                        && (files.size() > 1 || to.mode().replaces() || schemas.areKept()))
+            .map(
+                to ->
+                    new IncompleteMark(
+                        to.folder(),
+                        stage.token(),
+                        to.mode() == WriterOptions.Mode.OVERWRITE ? "" : to.name()))
             .toList();
     marks.forEach(mark -> writeEmpty(mark.path()));
     for (Staged file : files) {
       file.publish(connection);
       CrashPoint.WHILE_PUBLISHING.pass();
     }
+    schemas.publish(connection, destinations);
     Set<String> own = placesOfRun();
     for (Destination to : destinations) {
       if (to.mode().replaces()) {
