@@ -13,6 +13,9 @@ import java.util.stream.IntStream;
 
 /** Tables of numbered rows, and ways to leave a job half done. */
 public final class Numbers {
+  /** The ledger's rows, but for the one that says whose rows each table has. */
+  public static final String ENTRIES_OF_RUNS = "_chunjun_ledger where entry <> 'origins'";
+
   private Numbers() {}
 
   /** The rows {@code (n, 'v' || n)} in a table t, stored in no order. */

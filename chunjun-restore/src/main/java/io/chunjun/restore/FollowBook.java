@@ -24,11 +24,11 @@ import org.jspecify.annotations.Nullable;
  * change is committed at once, unless it is part of {@link #together}.
  */
 public final class FollowBook {
-  private static final String ALL = "follow/";
+  static final String ALL = "follow/";
   private static final String SHARED = "shared/";
-  private static final String JOB = "job";
-  private static final String LOG = "log";
-  private static final String TABLES = "table/";
+  static final String JOB = "job";
+  static final String LOG = "log";
+  static final String TABLES = "table/";
   private static final String SPLITS = "split/";
 
   private final String prefix;
@@ -187,11 +187,8 @@ public final class FollowBook {
   /** The keys of the other jobs that follow a log into this database. */
   public List<String> otherJobs() {
     List<String> keys = new ArrayList<>();
-    together(
-        () ->
-            ledger().keys(ALL).stream()
-                .filter(key -> key.endsWith("/" + JOB) && !key.startsWith(prefix))
-                .forEach(key -> keys.add(key.substring(ALL.length(), key.lastIndexOf('/')))));
+    together(() -> keys.addAll(jobsIn(ledger())));
+    keys.removeIf(key -> prefix.equals(ALL + key + "/"));
     return keys;
   }
 
@@ -228,6 +225,23 @@ public final class FollowBook {
             }
           }
         });
+  }
+
+  /** Its rows outlast its entries, and must not pass for another job's then. */
+  public void recordOrigins(String source) {
+    together(
+        () ->
+            new Origins(ledger())
+                .record(
+                    tables().stream()
+                        .map(
+                            table ->
+                                new Origins.Arrival(
+                                    table.target(),
+                                    Origins.Origin.ofTable(source, table.name()),
+                                    false,
+                                    table::shared))
+                        .toList()));
   }
 
   /** Takes over what the last writer has said of the tables that it gave their first rows. */
@@ -292,6 +306,13 @@ public final class FollowBook {
     } finally {
       writer = own;
     }
+  }
+
+  static List<String> jobsIn(Ledger ledger) {
+    return ledger.keys(ALL).stream()
+        .filter(key -> key.endsWith("/" + JOB))
+        .map(key -> key.substring(ALL.length(), key.lastIndexOf('/')))
+        .toList();
   }
 
   private String splitsOf(Standing.Copying copy) {

@@ -147,6 +147,13 @@ public final class RunBook {
         .toList();
   }
 
+  /** For each table, what its reader needs in order to go on, if it has a position. */
+  public List<Optional<String>> states() {
+    return job.positions().stream()
+        .map(key -> ledger.get(key).map(entry -> LaneRecord.parse(entry.text()).position()))
+        .toList();
+  }
+
   /** Forgets a run. Its positions and dirty rows stay. */
   public void close(String key) {
     dropWaitingRows(key);

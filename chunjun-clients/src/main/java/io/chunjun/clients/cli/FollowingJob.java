@@ -8,6 +8,9 @@ import io.chunjun.clients.job.Job;
 import io.chunjun.clients.run.Run;
 import io.chunjun.clients.sync.IfExists;
 import io.chunjun.clients.sync.TypeChoices;
+import io.chunjun.clients.verify.DatabaseVerification;
+import io.chunjun.clients.verify.Verdict;
+import io.chunjun.clients.verify.Verifier;
 import io.chunjun.core.connector.Database;
 import io.chunjun.core.connector.JobContext;
 import io.chunjun.core.connector.WholeDatabase;
@@ -68,6 +71,24 @@ record FollowingJob(Job job, Job.Following following, Run run) {
   /** The name that {@link #request} gives the job. */
   static String nameOf(String given) {
     return KIND + given;
+  }
+
+  Verdict verify(Verifier verifier, String name) {
+    LogRequest log = following.log();
+    WholeDatabase whole = following.target();
+    JobContext context = run.context(job.readers(), job.zone());
+    try (Database source = log.access().openSource(log.address(), log.options(), context);
+        Database target = whole.access().openSource(whole.address(), whole.options(), context)) {
+      DatabaseVerification both =
+          new DatabaseVerification(
+              source, target, List.of(), nameOf(name), FitPolicy.from(whole.options(), job.zone()));
+      if (!both.isFollowed()) {
+        throw new RefusedException(
+            "This job has not followed its log into the target. Run it first, or pass its --name.");
+      }
+      return both.run(
+          verifier, () -> whole.access().openTarget(whole.address(), whole.options(), context));
+    }
   }
 
   void connected(BiConsumer<Database, Database> work) {

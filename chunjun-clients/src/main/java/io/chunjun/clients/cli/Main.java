@@ -144,6 +144,7 @@ public final class Main {
     builtIn.put("sync", SyncCommand::new);
     builtIn.put("run", RunCommand::new);
     builtIn.put("check", CheckCommand::new);
+    builtIn.put("verify", VerifyCommand::new);
     builtIn.put("inspect", InspectCommand::new);
     builtIn.put("target", TargetCommand::new);
     builtIn.put("status", StatusCommand::new);

@@ -13,9 +13,15 @@ import io.chunjun.clients.job.JobText;
 import io.chunjun.clients.job.Reporting;
 import io.chunjun.clients.job.Role;
 import io.chunjun.clients.job.SqlScript;
+import io.chunjun.clients.run.Host;
 import io.chunjun.clients.run.OpenJob;
 import io.chunjun.clients.run.Run;
+import io.chunjun.clients.run.RunOptions;
 import io.chunjun.clients.sql.SqlJobs;
+import io.chunjun.clients.verify.JobVerification;
+import io.chunjun.clients.verify.QueryVerification;
+import io.chunjun.clients.verify.Verdict;
+import io.chunjun.clients.verify.Verifier;
 import io.chunjun.core.catalog.Table;
 import io.chunjun.core.connector.Declaration;
 import io.chunjun.core.connector.RateLimit;
@@ -143,6 +149,29 @@ final class ParsedJob {
     }
   }
 
+  /** Refuses a job that cannot be verified. */
+  void checkVerifiable(Host host, RunOptions options) {
+    if (isPlanned()) {
+      query(host, options).check();
+    } else {
+      try (OpenJob job = open()) {
+        new JobVerification(job, host).check();
+      }
+    }
+  }
+
+  /** {@code name} is that of a job which follows a whole database. */
+  Verdict verify(Host host, RunOptions options, Verifier verifier, String name) {
+    if (following().isPresent()) {
+      return following().get().verify(verifier, name);
+    } else if (isPlanned()) {
+      return query(host, options).run(verifier);
+    }
+    try (OpenJob job = open()) {
+      return new JobVerification(job, host).run(verifier);
+    }
+  }
+
   /** For looking at its run. */
   OpenJob open() {
     if (following().isPresent()) {
@@ -160,6 +189,18 @@ final class ParsedJob {
     return transform == null
         ? OpenJob.of(json, run)
         : sql(settings, parallelism).open(json, transform);
+  }
+
+  private QueryVerification query(Host host, RunOptions options) {
+    return new QueryVerification(
+        diversion -> {
+          SqlJobs jobs = sql(options.properties(), options.parallelism()).diverted(diversion);
+          return json == null
+              ? jobs.open(requireNonNull(script))
+              : jobs.open(json, requireNonNull(json.transform()));
+        },
+        host,
+        options);
   }
 
   /** Those for the job's own class path. */

@@ -1,5 +1,6 @@
 package io.chunjun.clients.cli;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.chunjun.clients.cluster.Mode;
@@ -17,6 +18,7 @@ import io.chunjun.clients.run.Report;
 import io.chunjun.clients.run.Run;
 import io.chunjun.clients.sql.SqlJobs;
 import io.chunjun.clients.sync.IfExists;
+import io.chunjun.clients.verify.Verifier;
 import io.chunjun.core.error.RefusedException;
 import io.chunjun.restore.RunDates;
 import java.nio.file.Path;
@@ -52,6 +54,7 @@ final class RunCommand implements Subcommand, Copying {
   @CommandLine.Mixin DataXFlags dataX = new DataXFlags();
 
   private @Nullable ParsedJob dated;
+  private boolean keepsOtherRows;
 
   /** What status calls a job. */
   static String nameOf(Path file) {
@@ -60,9 +63,7 @@ final class RunCommand implements Subcommand, Copying {
 
   @Override
   public int execute(Installation installation) {
-    if (flags.reportsTo(Path.of(file()))) {
-      throw new RefusedException("--report names the job file itself. Name another file.");
-    }
+    flags.checkReportSpares(file());
     return flags.supervise(installation, this);
   }
 
@@ -81,6 +82,9 @@ final class RunCommand implements Subcommand, Copying {
     Optional<FollowRequest> request =
         following.map(whole -> whole.request(requireNonNullElse(flags.name, ""), follow, ifExists));
     checkFollowing(job, run);
+    if (flags.verifies && following.isPresent()) {
+      throw RunFlags.noEndToVerifyAt();
+    }
     if (job.isDryRun()) {
       job.check();
       return;
@@ -124,15 +128,29 @@ final class RunCommand implements Subcommand, Copying {
                             Follower.run(source, target, request.orElseThrow(), copier.watcher())));
             if (dated == null) {
               dated = withKeptDates(installation, run, text, properties).orElse(job);
+              if (flags.verifies) {
+                dated.checkVerifiable(installation.host(), options);
+              }
             }
             try (OpenJob open =
                 dated.open(
                     properties,
                     job.isPlanned() ? options.fitted(parallelism, run::note) : parallelism)) {
               checkRunMode(open, properties);
+              if (flags.verifies && open.work().isEndless()) {
+                throw RunFlags.noEndToVerifyAt();
+              }
+              keepsOtherRows = !open.work().sink().clearsTargets();
               open.copy(copier);
             }
-          });
+          },
+          options ->
+              requireNonNull(dated)
+                  .verify(
+                      installation.host(),
+                      options,
+                      Verifier.afterLoad(run, installation.host(), options, keepsOtherRows),
+                      ""));
       status = Report.Status.SUCCEEDED;
     } catch (StoppedException e) {
       status = Report.Status.STOPPED;

@@ -15,19 +15,20 @@ import io.chunjun.clients.run.Run;
 import io.chunjun.clients.run.RunOptions;
 import io.chunjun.clients.run.Summary;
 import io.chunjun.clients.terminal.Terminal;
+import io.chunjun.clients.verify.Verdict;
 import io.chunjun.core.connector.RateLimit;
+import io.chunjun.core.error.JobFailedException;
 import io.chunjun.core.error.RefusedException;
 import io.chunjun.restore.Checkpoints;
 import io.chunjun.restore.Intent;
 import io.chunjun.restore.RunStatus;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 
@@ -92,8 +93,17 @@ final class RunFlags {
       description = "Write the status and counts as JSON.")
   @Nullable Path report;
 
+  @CommandLine.Option(
+      names = "--verify",
+      description = "Compare the target with the source at the end.")
+  boolean verifies;
+
   int parallelism(int ofJob) {
-    int chosen = parallelism == null ? ofJob : parallelism;
+    return parallelism(parallelism, ofJob);
+  }
+
+  static int parallelism(@Nullable Integer typed, int otherwise) {
+    int chosen = typed == null ? otherwise : typed;
     if (chosen < 1 || chosen > Settings.MOST_PARALLELISM) {
       throw new RefusedException(
           "--parallelism must be from 1 to " + Settings.MOST_PARALLELISM + ".");
@@ -109,7 +119,8 @@ final class RunFlags {
       Run run,
       Wishes wishes,
       Runnable check,
-      BiConsumer<RunOptions, Copier> attempt) {
+      BiConsumer<RunOptions, Copier> attempt,
+      Function<RunOptions, Verdict> verification) {
     Mode mode = cluster.mode();
     ConfProp properties = wishes.properties;
     String shown =
@@ -137,6 +148,16 @@ final class RunFlags {
           options(installation, wishes, shown, session == null ? installation.cluster() : session);
       run.retrying(
           options, Duration.ofSeconds(retrySeconds), copier -> attempt.accept(options, copier));
+      if (verifies) {
+        run.markCopied();
+        Verdict verdict = verification.apply(options);
+        run.prove(new Run.Proof(verdict.text(), verdict.json()));
+        if (!verdict.isEqual()) {
+          throw new JobFailedException(
+              "The rows are copied, but the target differs from the source. See \"chunjun verify\""
+                  + " and its --repair.");
+        }
+      }
     }
   }
 
@@ -167,16 +188,18 @@ final class RunFlags {
         supervised != null);
   }
 
+  static RefusedException noEndToVerifyAt() {
+    return new RefusedException("--verify: the job has no end. Run \"chunjun verify\" beside it.");
+  }
+
   /** Whether the user says that the unfinished run is to go on. */
   boolean vouches(ConfProp properties) {
     return resume || savepoint != null || properties.own().isSet(ConfProp.SAVEPOINT);
   }
 
-  boolean reportsTo(Path file) {
-    try {
-      return report != null && Files.isSameFile(report, file);
-    } catch (IOException oneIsMissing) {
-      return false;
+  void checkReportSpares(String job) {
+    if (report != null) {
+      Report.checkSpares(report, job);
     }
   }
 
@@ -209,9 +232,10 @@ final class RunFlags {
     } else {
       installation.terminal().print(summary);
     }
+    run.proof().ifPresent(proof -> installation.terminal().print(proof.text()));
     writeReport(
         run.handedOver().isPresent() ? Report.Status.SUBMITTED : Report.Status.SUCCEEDED,
-        outcome,
+        run,
         null);
     return Subcommand.DONE;
   }
@@ -223,29 +247,37 @@ final class RunFlags {
     stop.savepoint()
         .filter(path -> run.isResumable())
         .ifPresent(path -> terminal.tell("Savepoint: ", Path.of(path)));
-    writeReport(Report.Status.STOPPED, run.outcome(), null);
+    writeReport(Report.Status.STOPPED, run, null);
     return run.isEndless() ? Subcommand.DONE : Subcommand.FAILED;
   }
 
   private int failed(Installation installation, Run run, Throwable failure) {
     String message = Failures.describe(failure);
+    run.proof()
+        .ifPresent(
+            proof ->
+                installation
+                    .terminal()
+                    .print(Summary.ofSuccess(run.outcome()) + "\n" + proof.text()));
     installation.terminal().tell("error: " + message);
     run.end(RunStatus.State.FAILED);
     if (failure instanceof RefusedException && !run.isChanging()) {
-      writeReport(Report.Status.REFUSED, run.outcome(), message);
+      writeReport(Report.Status.REFUSED, run, message);
       return Subcommand.REFUSED;
     }
-    installation
-        .terminal()
-        .tell(Summary.ofInterruption("Failed", run.outcome(), run.isResumable()));
-    Failures.log(installation, failure);
-    writeReport(Report.Status.FAILED, run.outcome(), message);
+    if (run.proof().isEmpty()) {
+      installation
+          .terminal()
+          .tell(Summary.ofInterruption("Failed", run.outcome(), run.isResumable()));
+      Failures.log(installation, failure);
+    }
+    writeReport(Report.Status.FAILED, run, message);
     return Subcommand.FAILED;
   }
 
-  private void writeReport(Report.Status status, Outcome outcome, @Nullable String error) {
+  private void writeReport(Report.Status status, Run run, @Nullable String error) {
     if (report != null) {
-      Report.write(report, status, outcome, error);
+      Report.write(report, status, run, error);
     }
   }
 }

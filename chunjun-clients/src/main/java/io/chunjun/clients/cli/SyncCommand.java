@@ -16,6 +16,7 @@ import io.chunjun.clients.sync.FolderSync;
 import io.chunjun.clients.sync.IfExists;
 import io.chunjun.clients.sync.QueueSync;
 import io.chunjun.clients.sync.TypeChoices;
+import io.chunjun.clients.verify.Verifier;
 import io.chunjun.core.connector.Database;
 import io.chunjun.core.connector.JobContext;
 import io.chunjun.core.connector.RateLimit;
@@ -29,7 +30,6 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -45,9 +45,6 @@ import picocli.CommandLine;
     sortOptions = false,
     footer = "%nA password can also come from CHUNJUN_SOURCE_PASSWORD or CHUNJUN_TARGET_PASSWORD.")
 final class SyncCommand implements Subcommand, Copying {
-  /** More would load a production source harder than anyone expects of a default. */
-  private static final int MOST_BY_DEFAULT = 4;
-
   @CommandLine.Parameters(
       index = "0",
       paramLabel = "SOURCE",
@@ -62,12 +59,7 @@ final class SyncCommand implements Subcommand, Copying {
       description = "The same for the copy or, with --follow, QUEUE://host:port/prefix.")
   String target = "";
 
-  @CommandLine.Option(
-      names = "--tables",
-      split = ",",
-      paramLabel = "NAME",
-      description = "Only these tables; * stands for any text.")
-  List<String> tables = new ArrayList<>();
+  @CommandLine.Mixin EndFlags both = new EndFlags();
 
   @CommandLine.Option(
       names = "--if-exists",
@@ -87,30 +79,6 @@ final class SyncCommand implements Subcommand, Copying {
       description = "Create the columns of a source type with this type.")
   Map<String, String> mappedTypes = new LinkedHashMap<>();
 
-  @CommandLine.Option(
-      names = "--source-option",
-      paramLabel = "KEY=VALUE",
-      description = "A reader option, such as splitSize=50000.")
-  Map<String, String> sourceOptions = new LinkedHashMap<>();
-
-  @CommandLine.Option(
-      names = "--target-option",
-      paramLabel = "KEY=VALUE",
-      description = "A writer option, such as zeroDateAsNull=true.")
-  Map<String, String> targetOptions = new LinkedHashMap<>();
-
-  @CommandLine.Option(
-      names = "--source-password-file",
-      paramLabel = "FILE",
-      description = "A file whose first line is the source's password.")
-  @Nullable Path sourcePasswordFile;
-
-  @CommandLine.Option(
-      names = "--target-password-file",
-      paramLabel = "FILE",
-      description = "The same, for the target.")
-  @Nullable Path targetPasswordFile;
-
   @CommandLine.Mixin SyncLogFlags log = new SyncLogFlags();
 
   @CommandLine.Mixin RunFlags flags = new RunFlags();
@@ -124,22 +92,24 @@ final class SyncCommand implements Subcommand, Copying {
   public void copy(Installation installation, Run run) {
     log.checkUse();
 
-    DatabaseUrl from = url(installation, "SOURCE", source, sourcePasswordFile, flags.job);
-    Optional<QueueSync.Target> queue = queue(installation, target, targetPasswordFile, flags.job);
+    if (flags.verifies && log.follows) {
+      throw RunFlags.noEndToVerifyAt();
+    }
+    DatabaseUrl from = both.source(installation, source, flags.job);
+    Optional<QueueSync.Target> queue =
+        queue(installation, target, both.targetPasswordFile, flags.job);
     if (queue.isPresent()) {
       copyToQueue(installation, run, from, queue.get());
       return;
     }
-    DatabaseUrl to = url(installation, "TARGET", target, targetPasswordFile, flags.job);
     Findings findings = new Findings();
-    Options reading = from.reading(sourceOptions, "--source-option", findings);
-    Options writing = to.writing(targetOptions, "--target-option", findings);
     Optional<IfExists> policy =
         OptionType.choice(IfExists.class).parse(ifExists, "--if-exists", findings);
-    findings.refuseIfAny();
+    EndFlags.Ends ends = both.ends(installation, from, target, flags.job, findings);
+    DatabaseUrl to = ends.to();
+    Options reading = ends.reading();
+    Options writing = ends.writing();
     String name = "sync " + shown(from.address().url()) + " " + shown(to.address().url());
-    installation.connectors().use(from.connector(), reading);
-    installation.connectors().use(to.connector(), writing);
     ConfProp properties = properties(installation, run);
     int parallelism = parallelism();
     JobContext context =
@@ -147,7 +117,7 @@ final class SyncCommand implements Subcommand, Copying {
     Map<String, String> passwords = passwords(from.address().password(), to.address().password());
     DatabaseSync.Request request =
         new DatabaseSync.Request(
-            tables,
+            both.tables,
             policy.orElseThrow(),
             new TypeChoices(columnTypes, mappedTypes),
             FitPolicy.from(writing, null),
@@ -181,27 +151,37 @@ final class SyncCommand implements Subcommand, Copying {
               Follower.run(sourceDatabase, targetDatabase, following, copier.watcher());
             }
           }
-        });
+        },
+        options ->
+            both.verify(
+                ends,
+                "",
+                Verifier.afterLoad(
+                    run,
+                    installation.host(),
+                    options,
+                    request.ifExists() == IfExists.APPEND || request.ifExists() == IfExists.UPSERT),
+                context));
   }
 
   private void copyToQueue(
       Installation installation, Run run, DatabaseUrl from, QueueSync.Target to) {
     log.checkUseForQueue(
         !ifExists.equals("fail") || !columnTypes.isEmpty() || !mappedTypes.isEmpty());
-    Map<String, String> reading = from.readingAsText(sourceOptions);
+    Map<String, String> reading = from.readingAsText(both.sourceOptions);
     reading.putIfAbsent("ignoreCascades", "" + log.shared.ignoresCascades);
     QueueSync sync =
         QueueSync.of(
             from,
             reading,
-            tables,
+            both.tables,
             log.start(),
             to,
-            new SyncEnds(installation, flags.job).queueOptions(target, to, targetOptions));
+            new SyncEnds(installation, flags.job).queueOptions(target, to, both.targetOptions));
     installation.connectors().use(to.queue(), sync.writing());
     ConfProp properties = properties(installation, run);
     int parallelism = parallelism();
-    String name = nameOf(from, to, tables);
+    String name = nameOf(from, to, both.tables);
     flags.launch(
         installation,
         run,
@@ -218,6 +198,9 @@ final class SyncCommand implements Subcommand, Copying {
           try (OpenJob job = sync.open(run.contextOfEndless(parallelism, null))) {
             job.copy(copier);
           }
+        },
+        options -> {
+          throw RunFlags.noEndToVerifyAt();
         });
   }
 
@@ -230,7 +213,7 @@ final class SyncCommand implements Subcommand, Copying {
   }
 
   private int parallelism() {
-    return flags.parallelism(Math.min(MOST_BY_DEFAULT, Runtime.getRuntime().availableProcessors()));
+    return flags.parallelism(EndFlags.defaultParallelism());
   }
 
   /** A sync into a queue is one job for each list of tables. */

@@ -60,6 +60,16 @@ public abstract class Cluster implements AutoCloseable {
    * stops the job with a savepoint once that says no.
    */
   public final void run(Submission submission, Tally tally, BooleanSupplier goesOn) {
+    finish(submission, tally, goesOn);
+  }
+
+  /** The same for a job that leaves its result in accumulators. */
+  public final Map<String, Object> runForResult(
+      Submission submission, Tally tally, BooleanSupplier goesOn) {
+    return RemoteCounts.finalOf(finish(submission, tally, goesOn));
+  }
+
+  private JobResult finish(Submission submission, Tally tally, BooleanSupplier goesOn) {
     try {
       FlinkJob job = submit(graph(submission), submission, tally);
       try {
@@ -72,6 +82,7 @@ public abstract class Cluster implements AutoCloseable {
                       .map(Checkpoints::shown)
                       .orElse(null));
         }
+        return job.result().get();
       } finally {
         if (!job.result().isDone()) {
           patiently(job.cancel());

@@ -60,7 +60,7 @@ public final class Follower {
                             + what
                             + ", the source keeps its log even while this job is down. \"chunjun"
                             + " reset\" drops it."));
-        follow(site, watcher.fileOf("cut-over-" + job.key() + ".sql"));
+        follow(site, source.identity(), watcher.fileOf("cut-over-" + job.key() + ".sql"));
       }
     }
   }
@@ -134,13 +134,14 @@ public final class Follower {
     opening.resume();
   }
 
-  private static void follow(Site site, Path cutOver) {
+  private static void follow(Site site, String source, Path cutOver) {
     LogJob log = new LogJob(site);
     while (true) {
       site.watcher().checkStop();
       log.endOverlaps();
       site.noteOtherJobs();
       new TableEvents(site).apply();
+      site.book().recordOrigins(source);
       if (!new Copies(site).run()) {
         log.endOverlaps();
         new Debts(site).pay();

@@ -69,7 +69,14 @@ public record OpenJob(Work work, Runnable closer) implements AutoCloseable {
 
   public void copy(Copier copier) {
     if (copier.claim(work.identity(), this::ledger)) {
-      copier.copy(work, Stages.NONE);
+      copier.copy(
+          work,
+          new Stages() {
+            @Override
+            public void beforeLoad() {
+              work.recordOrigins();
+            }
+          });
     }
   }
 

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import io.chunjun.core.error.JobFailedException;
 import io.chunjun.core.error.RefusedException;
 import io.chunjun.core.error.Secrets;
+import io.chunjun.core.json.Json;
 import io.chunjun.core.option.OptionType;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -26,6 +27,17 @@ public final class Report {
 
   private Report() {}
 
+  /** Refuses a report that would take the place of the job's own file. */
+  public static void checkSpares(Path file, String job) {
+    try {
+      if (Files.isSameFile(file, Path.of(job))) {
+        throw new RefusedException("--report names the job file itself. Name another file.");
+      }
+    } catch (IOException oneIsMissing) {
+      // Then they are not the same.
+    }
+  }
+
   /** Refuses a report that could not be written, and removes an earlier run's. */
   public static void reserve(Path file) {
     try {
@@ -39,7 +51,8 @@ public final class Report {
     }
   }
 
-  public static void write(Path file, Status status, Outcome outcome, @Nullable String error) {
+  public static void write(Path file, Status status, Run run, @Nullable String error) {
+    Outcome outcome = run.outcome();
     try (JsonGenerator json = new JsonFactory().createGenerator(Files.newBufferedWriter(file))) {
       json.useDefaultPrettyPrinter().writeStartObject();
       json.writeStringField("status", OptionType.spelling(status.name()));
@@ -58,6 +71,10 @@ public final class Report {
       json.writeEndArray();
       write(json, "notes", outcome.notes());
       write(json, "notCarriedOver", outcome.omissions());
+      if (run.proof().isPresent()) {
+        json.writeFieldName("verify");
+        Json.write(json, run.proof().get().json());
+      }
       json.writeEndObject();
       json.writeRaw('\n');
     } catch (IOException e) {
@@ -69,6 +86,16 @@ public final class Report {
               + ": "
               + e,
           e);
+    }
+  }
+
+  /** That of a command which copies nothing. */
+  public static void write(Path file, Json report) {
+    try (JsonGenerator json = new JsonFactory().createGenerator(Files.newBufferedWriter(file))) {
+      Json.write(json.useDefaultPrettyPrinter(), report);
+      json.writeRaw('\n');
+    } catch (IOException e) {
+      throw new JobFailedException("The report cannot be written to " + file + ": " + e, e);
     }
   }
 

@@ -7,6 +7,7 @@ import io.chunjun.core.connector.Journal;
 import io.chunjun.core.connector.SourceTable;
 import io.chunjun.core.error.OutageException;
 import io.chunjun.core.flink.Count;
+import io.chunjun.core.json.Json;
 import io.chunjun.restore.RunDates;
 import io.chunjun.restore.RunStatus;
 import java.time.Duration;
@@ -39,6 +40,11 @@ public final class Run {
   private @Nullable String handedOver;
   private @Nullable RunDates dates;
   private boolean changing;
+  private boolean isCopied;
+  private @Nullable Proof proof;
+
+  /** What a comparison at its end has found, for people and for the report. */
+  public record Proof(String text, Json json) {}
 
   public Run(Host host) {
     this(host, sentence -> host.terminal().tell("note: " + sentence));
@@ -125,8 +131,21 @@ public final class Run {
   /** Records how the run has ended, for {@code status} and for the next run. */
   public void end(RunStatus.State state) {
     if (copier != null) {
-      copier.end(state);
+      copier.end(isCopied ? RunStatus.State.FINISHED : state);
     }
+  }
+
+  /** Says that the copy is complete, so that the next run is a new one whatever fails after it. */
+  public void markCopied() {
+    isCopied = true;
+  }
+
+  public void prove(Proof found) {
+    proof = found;
+  }
+
+  public Optional<Proof> proof() {
+    return Optional.ofNullable(proof);
   }
 
   /** From here on the target may change, so a failure is no longer a refusal. */
@@ -159,7 +178,7 @@ public final class Run {
 
   /** Whether the same command would go on from where this run has got to. */
   public boolean isResumable() {
-    return copier != null && copier.isResumable();
+    return copier != null && !isCopied && copier.isResumable();
   }
 
   public Outcome outcome() {

@@ -32,6 +32,21 @@ public record RunOptions(
     return cluster.isLocal() || book.isInTarget();
   }
 
+  /** For a job whose output is its own, and that has nothing to go on with. */
+  public RunOptions forOwnOutput() {
+    return new RunOptions(
+        name,
+        origin,
+        parallelism,
+        Intent.AUTOMATIC,
+        null,
+        rate,
+        errors,
+        properties,
+        cluster,
+        supervised);
+  }
+
   /** A job that asks for more slots than are free would only wait for them. */
   public int fitted(int wished, Consumer<String> notes) {
     int free = Math.max(1, cluster.freeSlots());

@@ -17,8 +17,10 @@ import io.chunjun.core.error.RefusedException;
 import io.chunjun.core.flink.SplitSource;
 import io.chunjun.core.row.Event;
 import io.chunjun.core.sql.Launch;
+import io.chunjun.core.transform.Steps;
 import io.chunjun.restore.ActiveRun;
 import io.chunjun.restore.JobIdentity;
+import io.chunjun.restore.Origins;
 import io.chunjun.restore.StoredRows;
 import io.chunjun.restore.Subscriptions;
 import java.util.List;
@@ -41,6 +43,25 @@ public final class SplitWork implements Work {
     this.sink = sink;
     this.first = first;
     this.arriving = Suppliers.memoize(() -> sink.arriving(source.tables()));
+  }
+
+  public SourceSide source() {
+    return source;
+  }
+
+  public Steps steps() {
+    return sink instanceof TransformingSink transforming ? transforming.steps() : Steps.NONE;
+  }
+
+  @Override
+  public Origins.Origin originOf(int table) {
+    return Origins.Origin.of(source.identity(table), steps().after(source.coverage(table)));
+  }
+
+  @Override
+  public void recordOrigins() {
+    sink.state()
+        .ifPresent(state -> Origins.record(state, targets(), this::originOf, sink.clearsTargets()));
   }
 
   @Override

@@ -1,8 +1,7 @@
 package io.chunjun.clients.run;
 
-/** What a sync does around the load. Each step must be safe to repeat. */
+/** What a job or a sync does around the load. Each step must be safe to repeat. */
 public interface Stages {
-  Stages NONE = new Stages() {};
 
   /** Called before a new run is planned. It may refuse. */
   default void checkNewRun() {}

@@ -2,6 +2,7 @@ package io.chunjun.clients.run;
 
 import io.chunjun.core.catalog.Column;
 import io.chunjun.core.connector.Journal;
+import io.chunjun.core.connector.ReadBack;
 import io.chunjun.core.connector.SinkSide;
 import io.chunjun.core.connector.SourceTable;
 import io.chunjun.core.connector.TargetState;
@@ -65,6 +66,11 @@ record TransformingSink(SinkSide sink, Steps steps) implements SinkSide {
   @Override
   public Optional<TargetState> state() {
     return sink.state();
+  }
+
+  @Override
+  public List<ReadBack> readBack() {
+    return sink.readBack();
   }
 
   @Override

@@ -14,6 +14,7 @@ import io.chunjun.restore.Checkpointed;
 import io.chunjun.restore.Checkpoints;
 import io.chunjun.restore.Intent;
 import io.chunjun.restore.JobIdentity;
+import io.chunjun.restore.Origins;
 import io.chunjun.restore.RunBook;
 import io.chunjun.restore.StoredRows;
 import java.util.List;
@@ -47,6 +48,12 @@ public interface Work {
   default @Nullable Checkpointed checkpointed(Attempt attempt) {
     return null;
   }
+
+  /** Where the rows of one of its targets come from. */
+  Origins.Origin originOf(int table);
+
+  /** Records that in the targets, before their first rows. */
+  void recordOrigins();
 
   /** Cuts the tables for a new run. It may still refuse. */
   List<SplitPlan> planNewRun(Attempt attempt);

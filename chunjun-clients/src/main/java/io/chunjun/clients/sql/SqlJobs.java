@@ -32,6 +32,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.configuration.NettyShuffleEnvironmentOptions;
 import org.apache.flink.configuration.TaskManagerOptions;
@@ -40,6 +41,7 @@ import org.apache.flink.table.api.TableDescriptor;
 import org.apache.flink.table.connector.ChangelogMode;
 import org.apache.flink.table.factories.Factory;
 import org.apache.flink.types.RowKind;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Opens the jobs that go through Flink's SQL planner: SQL files, and JSON jobs with a transformSql.
@@ -47,11 +49,14 @@ import org.apache.flink.types.RowKind;
 public final class SqlJobs {
   private static final String READER = "job reader";
   private static final String WRITER = "job writer";
+  private static final String OTHER_CATALOG =
+      "opens another product's catalog, which would store the job's definitions.";
 
   private final Run run;
   private final Connectors connectors;
   private final Map<String, String> settings;
   private final Map<String, Optional<String>> standIns = new HashMap<>();
+  private @Nullable UnaryOperator<SinkSide> diversion;
 
   /** Thrown at a catalog that is not to be opened. */
   private static final class Unchecked extends RuntimeException {
@@ -83,6 +88,15 @@ public final class SqlJobs {
         "8");
   }
 
+  /**
+   * The jobs that it opens from now on write into what this makes of their sinks, and store
+   * nothing.
+   */
+  public SqlJobs diverted(UnaryOperator<SinkSide> to) {
+    diversion = to;
+    return this;
+  }
+
   public OpenJob open(SqlScript script) {
     AtomicBoolean stores = new AtomicBoolean();
     return new RuntimeMode(
@@ -91,7 +105,7 @@ public final class SqlJobs {
   }
 
   private OpenJob open(SqlScript script, Map<String, String> flink, Runnable atOtherCatalog) {
-    SqlLaunch launch = new SqlLaunch(run, connectors, null);
+    SqlLaunch launch = new SqlLaunch(run, connectors, null).diverted(diversion);
     FlinkSql sql = planner(launch, flink);
     return opened(
         sql,
@@ -103,7 +117,9 @@ public final class SqlJobs {
               (name, options) -> {
                 Optional<org.apache.flink.table.catalog.Catalog> own =
                     ownCatalog(name, options, launch);
-                if (own.isEmpty()) {
+                if (own.isEmpty() && diversion != null) {
+                  throw new RefusedException(OTHER_CATALOG + " Verify a job without it.");
+                } else if (own.isEmpty()) {
                   atOtherCatalog.run();
                 }
                 return own;
@@ -162,9 +178,7 @@ public final class SqlJobs {
                   ownCatalog(name, options, launch)
                       .orElseThrow(
                           () ->
-                              new RefusedException(
-                                  "opens another product's catalog, which would store the job's"
-                                      + " definitions. Inspect a job without it."))));
+                              new RefusedException(OTHER_CATALOG + " Inspect a job without it."))));
     }
     return launch.used();
   }
@@ -174,7 +188,7 @@ public final class SqlJobs {
   }
 
   private OpenJob open(Job job, Job.Transform transform, Map<String, String> flink) {
-    SqlLaunch launch = new SqlLaunch(run, connectors, job.zone());
+    SqlLaunch launch = new SqlLaunch(run, connectors, job.zone()).diverted(diversion);
     Optional<TableDescriptor> foreign = job.reader().connector().flinkTable(job.reader().options());
     if (foreign.isPresent()) {
       return ForeignReader.open(job, transform, foreign.get(), launch, flink);

@@ -36,6 +36,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.flink.table.connector.ChangelogMode;
 import org.apache.flink.types.RowKind;
@@ -57,6 +58,7 @@ final class SqlLaunch implements Launch {
   private final Set<Integer> retracted = new HashSet<>();
   private final Map<List<Object>, ConnectorUse> used = new LinkedHashMap<>();
   private @Nullable Binding binding;
+  private @Nullable UnaryOperator<SinkSide> diversion;
   private int scansBound;
   private int subscriptionsBound;
   private int sinksBound;
@@ -86,6 +88,15 @@ final class SqlLaunch implements Launch {
     this.run = run;
     this.connectors = connectors;
     this.zone = zone;
+  }
+
+  /**
+   * From now on the job changes nothing: each sink gives way to another, and no reader runs a
+   * script.
+   */
+  SqlLaunch diverted(@Nullable UnaryOperator<SinkSide> to) {
+    diversion = to;
+    return this;
   }
 
   SqlSinks sinks() {
@@ -203,7 +214,7 @@ final class SqlLaunch implements Launch {
                   .following()
                   .map(following -> following.cursor() + " " + following.selection())
                   .orElse(""),
-              source::prepare));
+              diversion == null ? source::prepare : () -> {}));
       files.addAll(source.files());
       source.subscription().ifPresent(found -> subscribed.add(new Subscribed(found, parallelism)));
       return new Scan(
@@ -263,7 +274,7 @@ final class SqlLaunch implements Launch {
       SourceTable declared, Supplier<SinkSide> opener, ChangelogMode changes, Recovery recovery) {
     Binding bound = binding;
     if (bound == null) {
-      SinkSide side = opener.get();
+      SinkSide side = diversion == null ? opener.get() : diversion.apply(opener.get());
       if (!changes.containsOnly(RowKind.INSERT) && side.state().isPresent()) {
         retracted.add(sinks.declared().size());
       }

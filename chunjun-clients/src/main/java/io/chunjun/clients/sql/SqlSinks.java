@@ -9,6 +9,7 @@ import io.chunjun.core.connector.SourceTable;
 import io.chunjun.core.connector.SpreadLedger;
 import io.chunjun.core.connector.TargetState;
 import io.chunjun.core.connector.TargetTable;
+import io.chunjun.restore.Origins;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -95,6 +96,22 @@ final class SqlSinks implements SinkSide, TargetState {
 
   Optional<TargetState> stateOf(int table) {
     return tables.get(table).side.state();
+  }
+
+  /** Each database keeps those of its own tables. */
+  void recordOrigins(Origins.Origin origin) {
+    tables.forEach(
+        table ->
+            table
+                .side
+                .state()
+                .ifPresent(
+                    state ->
+                        Origins.record(
+                            state,
+                            table.first.targets(),
+                            first -> origin,
+                            table.side.clearsTargets())));
   }
 
   /** The tables that keep their rows. */

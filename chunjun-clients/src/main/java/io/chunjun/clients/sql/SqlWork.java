@@ -1,5 +1,7 @@
 package io.chunjun.clients.sql;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.collect.Maps;
 import io.chunjun.clients.cluster.Submission;
 import io.chunjun.clients.cluster.Tally;
@@ -15,11 +17,13 @@ import io.chunjun.core.connector.SplitPlan;
 import io.chunjun.core.connector.Subscription;
 import io.chunjun.core.connector.TargetTable;
 import io.chunjun.core.error.RefusedException;
+import io.chunjun.core.probe.Coverage;
 import io.chunjun.restore.ActiveRun;
 import io.chunjun.restore.Checkpointed;
 import io.chunjun.restore.Checkpoints;
 import io.chunjun.restore.Intent;
 import io.chunjun.restore.JobIdentity;
+import io.chunjun.restore.Origins;
 import io.chunjun.restore.ScanPositions;
 import io.chunjun.restore.StoredRows;
 import io.chunjun.restore.Subscriptions;
@@ -79,6 +83,7 @@ final class SqlWork implements Work {
   private final boolean endless;
   private final boolean relatesRows;
   private final JobIdentity identity;
+  private final Origins.Origin origin;
   private @Nullable ScanPositions positions;
 
   SqlWork(FlinkSql sql, SqlLaunch launch, Map<String, String> settings, String canonical) {
@@ -102,6 +107,13 @@ final class SqlWork implements Work {
             .boxed()
             .flatMap(scan -> launch.cursorKeys(scan).stream())
             .toList();
+    this.origin =
+        Origins.Origin.of(
+            launch.reads().stream()
+                .flatMap(read -> read.places().stream())
+                .sorted()
+                .collect(joining(" ")),
+            Coverage.opaque(canonical));
     boolean ownOutput = sinks.state().isEmpty() && foreign.isEmpty() && cursors.isEmpty();
     this.identity =
         JobIdentity.ofSql(places, ownOutput ? UUID.randomUUID().toString() : canonical, cursors);
@@ -110,6 +122,16 @@ final class SqlWork implements Work {
   @Override
   public JobIdentity identity() {
     return identity;
+  }
+
+  @Override
+  public Origins.Origin originOf(int table) {
+    return origin;
+  }
+
+  @Override
+  public void recordOrigins() {
+    sinks.recordOrigins(origin);
   }
 
   @Override

@@ -25,6 +25,7 @@ import io.chunjun.core.fit.FitPolicy;
 import io.chunjun.core.type.Kind;
 import io.chunjun.core.type.Trait;
 import io.chunjun.restore.JobIdentity;
+import io.chunjun.restore.Origins;
 import io.chunjun.restore.RunBook;
 import io.chunjun.restore.RunRecord;
 import java.time.ZoneOffset;
@@ -69,6 +70,7 @@ public final class DatabaseSync implements Stages {
     }
   }
 
+  private final String source;
   private final Database target;
   private final Catalog catalog;
   private final Request request;
@@ -84,6 +86,7 @@ public final class DatabaseSync implements Stages {
   private final List<Table> loaded = new ArrayList<>();
 
   private DatabaseSync(
+      String source,
       Database target,
       Request request,
       Run run,
@@ -91,6 +94,7 @@ public final class DatabaseSync implements Stages {
       SyncPlan plan,
       Staging staging,
       List<RunBook.Found> earlier) {
+    this.source = source;
     this.target = target;
     this.catalog = target.catalog();
     this.request = request;
@@ -156,7 +160,7 @@ public final class DatabaseSync implements Stages {
     if (begun.isEmpty()) {
       staging.drop();
     }
-    new DatabaseSync(target, request, run, context, plan, staging, earlier)
+    new DatabaseSync(source.identity(), target, request, run, context, plan, staging, earlier)
         .copy(job, reading, copier, begun.isPresent());
   }
 
@@ -169,14 +173,8 @@ public final class DatabaseSync implements Stages {
 
   @Override
   public void beforeLoad() {
-    staging.dropOthers(
-        earlier.stream()
-            .limit(1)
-            .flatMap(found -> found.record().tables().stream())
-            .map(RunRecord.OfTable::target));
-    if (plan.existing().keySet().stream().noneMatch(staging::has)) {
-      loosen();
-    }
+    recordOrigins(false);
+    makeWay();
   }
 
   @Override
@@ -192,6 +190,9 @@ public final class DatabaseSync implements Stages {
         staging.drop();
       }
       throw e;
+    }
+    if (request.ifExists() == IfExists.REPLACE) {
+      recordOrigins(true);
     }
     List<String> failures = new ArrayList<>(circular.putBack());
     Map<String, Unfinished> marks = new HashMap<>(catalog.unfinished());
@@ -217,6 +218,39 @@ public final class DatabaseSync implements Stages {
               + "All rows are copied. Correct the rows or types and sync again with --if-exists"
               + " replace, or add these by hand.");
     }
+  }
+
+  private void makeWay() {
+    staging.dropOthers(
+        earlier.stream()
+            .limit(1)
+            .flatMap(found -> found.record().tables().stream())
+            .map(RunRecord.OfTable::target));
+    if (plan.existing().keySet().stream().noneMatch(staging::has)) {
+      loosen();
+    }
+  }
+
+  private void recordOrigins(boolean areOnlyRows) {
+    target
+        .ledger()
+        .ifPresent(
+            ledger ->
+                new Origins(ledger)
+                    .record(
+                        plan.models().stream()
+                            .map(
+                                model ->
+                                    new Origins.Arrival(
+                                        model.name().name(),
+                                        Origins.Origin.ofTable(source, model.name()),
+                                        areOnlyRows,
+                                        () ->
+                                            Optional.ofNullable(
+                                                    plan.existing().get(model.name().name()))
+                                                .filter(catalog::hasRows)
+                                                .isPresent()))
+                            .toList()));
   }
 
   private void copy(JobIdentity job, SourceSide reading, Copier copier, boolean goesOn) {
@@ -258,6 +292,12 @@ public final class DatabaseSync implements Stages {
 
   private SinkSide createTables() {
     run.showStep("Creating tables");
+    target
+        .ledger()
+        .ifPresent(
+            ledger ->
+                new Origins(ledger)
+                    .forget(plan.missing().stream().map(model -> model.name().name()).toList()));
     catalog.create(
         plan.missing().stream()
             .map(model -> new NewTable(toCreate(model, request.fit()), request.types().of(model)))
@@ -288,7 +328,7 @@ public final class DatabaseSync implements Stages {
   private void clearLoadedTables() {
     if (loaded.stream().anyMatch(catalog::hasRows)) {
       plan.checkReferrers(catalog);
-      beforeLoad();
+      makeWay();
       LoadOrder order = new LoadOrder(loaded);
       catalog.clear(
           loaded.stream()

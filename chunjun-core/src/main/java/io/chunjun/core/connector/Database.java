@@ -14,11 +14,21 @@ public interface Database extends AutoCloseable {
   /** Reads the columns that each table lists, and only the table's own rows. */
   SourceSide source(List<Table> tables);
 
+  /** Reads at least these columns of each table, and at least these of its own rows. */
+  default SourceSide sourceOf(List<Portion> portions) {
+    return source(portions.stream().map(Portion::table).toList());
+  }
+
   /** Writes each source table into the table at its position, matching columns by name. */
   SinkSide sink(List<Table> tables, WriteMode mode);
 
   /** The writers of a log's changes. It creates the ledger, or refuses. */
   ChangeWriters changes();
+
+  /** The same writers for single rows, if it can change any. They need no ledger. */
+  default Optional<ChangeWriters> repairs() {
+    return Optional.empty();
+  }
 
   /**
    * The same database, on whose connections foreign keys are neither checked nor acted on. It
@@ -31,8 +41,13 @@ public interface Database extends AutoCloseable {
   /** Says, without any secret, where the database is. */
   String identity();
 
-  /** The ledger, if the database has one that this user may read. */
+  /** The ledger, if the database has one that this user may use. */
   Optional<Ledger> ledger();
+
+  /** The ledger if there is one at all. Reading it fails if this user may not. */
+  default Optional<Ledger> ledgerToRead() {
+    return ledger();
+  }
 
   /** The log of changes, if this system has one, for the job of this name. */
   Optional<ChangeLog> log(String name);

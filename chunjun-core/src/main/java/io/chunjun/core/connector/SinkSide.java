@@ -75,6 +75,11 @@ public interface SinkSide extends AutoCloseable {
     return Optional.empty();
   }
 
+  /** After a plan: one for each source table, if the targets can be read by key; else none. */
+  default List<ReadBack> readBack() {
+    return List.of();
+  }
+
   /** Whether the rows go to standard output. */
   default boolean printsRows() {
     return false;

@@ -1,6 +1,9 @@
 package io.chunjun.core.connector;
 
+import io.chunjun.core.probe.Coverage;
+import io.chunjun.core.probe.Probes;
 import io.chunjun.core.row.Event;
+import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -64,6 +67,31 @@ public interface SourceSide extends AutoCloseable {
 
   /** Cuts the tables, once for a run however often it restarts. There is one order for each. */
   List<SplitPlan> plan(int parallelism, List<ReadOrder> orders);
+
+  /** Which rows a table stands for. */
+  default Coverage coverage(int table) {
+    return Coverage.WHOLE;
+  }
+
+  /** For a database that can sum its rows up itself. */
+  default Optional<Probes> probes() {
+    return Optional.empty();
+  }
+
+  /**
+   * Ascending values that cut a table into splits, by a whole-number column that begins an index.
+   */
+  default List<BigInteger> cuts(int table, int column, int parallelism) {
+    return List.of();
+  }
+
+  /**
+   * For a read that is {@link #following}: one without a cursor, of all that its runs have covered
+   * up to these positions, one for each table. It shares this one's connections.
+   */
+  default Optional<SourceSide> upTo(List<Optional<String>> positions) {
+    return Optional.empty();
+  }
 
   /** Most connectors return a {@code SplitSource}. */
   Source<Event, ?, ?> source(ReadTask task);

@@ -44,6 +44,11 @@ public interface TargetState {
     return countRows(table);
   }
 
+  /** Whether a table has rows, if the targets remember whose rows those are. */
+  default Optional<Boolean> hasRows(int table) {
+    return Optional.empty();
+  }
+
   /** If not, a table without stable splits is written in one transaction. */
   default boolean canErase() {
     return true;

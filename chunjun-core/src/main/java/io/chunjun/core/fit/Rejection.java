@@ -119,7 +119,8 @@ public record Rejection(
     return text.append("\n  row:    ").append(shorten(cells, LONGEST_ROW)).toString();
   }
 
-  private static String show(@Nullable Object value) {
+  /** A boxed value for the terminal, on one line and cut short. */
+  public static String show(@Nullable Object value) {
     if (value == null) {
       return "NULL";
     }

@@ -15,6 +15,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Fits batches to a target's columns, by position. Every value comes out equal, in the kind of its
@@ -23,6 +24,12 @@ import java.util.TreeMap;
  */
 public final class RowFitter {
   private record Pair(int position, Column target, FastCheck check, Coercion coercion) {}
+
+  /** Gives the cell that stands for a value which does not fit. */
+  @FunctionalInterface
+  private interface Substitute {
+    @Nullable Object of(Pair pair, int row, String cause);
+  }
 
   private final String table;
   private final List<Column> targets;
@@ -105,8 +112,33 @@ public final class RowFitter {
   }
 
   public Fitted fit(RowBatch batch) {
-    List<ColumnVector> fitted = new ArrayList<>(pairs.size());
     Map<Integer, Rejection> rejected = new TreeMap<>();
+    RowBatch rows =
+        fit(
+            batch,
+            (pair, row, cause) -> {
+              rejected.putIfAbsent(row, rejection(batch, row, List.of(pair.target.name()), cause));
+              return null;
+            });
+    BitSet kept = new BitSet();
+    kept.set(0, batch.size());
+    rejected.keySet().forEach(kept::clear);
+    return new Fitted(batch, rejected.isEmpty() ? rows : rows.only(kept), rejected);
+  }
+
+  /** Keeps every row, with a {@link Misfit} in each cell that does not fit. */
+  public RowBatch fitOrMark(RowBatch batch) {
+    return fit(
+        batch, (pair, row, cause) -> new Misfit(batch.column(pair.position).get(row), cause));
+  }
+
+  /** The columns of a fitted batch. */
+  public List<Column> columns() {
+    return pairs.stream().map(Pair::target).toList();
+  }
+
+  private RowBatch fit(RowBatch batch, Substitute substitute) {
+    List<ColumnVector> fitted = new ArrayList<>(pairs.size());
     for (Pair pair : pairs) {
       ColumnVector given = batch.column(pair.position);
       ValueType type = pair.target.type();
@@ -114,14 +146,10 @@ public final class RowFitter {
       if (nullsFit && !given.hasSpecials() && pair.check.passes(given)) {
         fitted.add(type.kind() == Kind.DECIMAL ? given : given.as(type));
       } else {
-        fitted.add(coerce(batch, pair, rejected));
+        fitted.add(coerce(batch, pair, substitute));
       }
     }
-    BitSet kept = new BitSet();
-    kept.set(0, batch.size());
-    rejected.keySet().forEach(kept::clear);
-    RowBatch rows = batch.withColumns(fitted);
-    return new Fitted(batch, rejected.isEmpty() ? rows : rows.only(kept), rejected);
+    return batch.withColumns(fitted);
   }
 
   /** It keeps the values as the source gave them, under the target's names. */
@@ -135,7 +163,7 @@ public final class RowFitter {
         batch.retracts(row));
   }
 
-  private ColumnVector coerce(RowBatch batch, Pair pair, Map<Integer, Rejection> rejected) {
+  private ColumnVector coerce(RowBatch batch, Pair pair, Substitute substitute) {
     ColumnVector given = batch.column(pair.position);
     ValueType type = pair.target.type();
     boolean keepsSpecials = type.has(Trait.DYNAMIC) && type.kind() == given.type().kind();
@@ -158,8 +186,7 @@ public final class RowFitter {
         fitted.add(coerced);
       } catch (MisfitException e) {
         String cause = "it does not fit " + pair.target.raw().declaration() + ": " + e.getMessage();
-        rejected.putIfAbsent(row, rejection(batch, row, List.of(pair.target.name()), cause));
-        fitted.addNull();
+        fitted.add(substitute.of(pair, row, cause));
       }
     }
     return fitted;

@@ -58,6 +58,11 @@ public final class BatchSink implements Sink<Event> {
     return new BatchSink(targets, policy, writers, journal, first);
   }
 
+  /** The same rows, fitted in the same way, for other writers. */
+  public BatchSink into(WriterFactory others) {
+    return new BatchSink(targets, policy, Packed.of(others), journal, steps);
+  }
+
   public boolean transforms() {
     return !steps.isEmpty();
   }

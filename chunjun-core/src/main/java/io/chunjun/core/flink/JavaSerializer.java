@@ -9,7 +9,7 @@ import java.io.Serializable;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 
 /** Serializes core's own records for their way between Flink's processes. */
-record JavaSerializer<T extends Serializable>(Class<T> type)
+public record JavaSerializer<T extends Serializable>(Class<T> type)
     implements SimpleVersionedSerializer<T>, Serializable {
 
   @Override

@@ -56,6 +56,9 @@ public interface ChangeWriter extends AutoCloseable {
   /** Some columns of the matching rows. */
   RowBatch find(Match match, RowBatch rows, List<Column> wanted);
 
+  /** Whether any row matches. */
+  boolean hasAny(Match match, RowBatch rows);
+
   /** Hands over, in batches, the child's distinct values without a NULL that no parent has. */
   void findStrays(Match child, Match parent, Consumer<RowBatch> strays);
 

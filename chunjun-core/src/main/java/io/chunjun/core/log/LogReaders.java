@@ -9,6 +9,9 @@ public interface LogReaders extends Serializable {
    */
   LogReader open(LogTask task);
 
+  /** As {@link ChangeLog#end}, on a connection of its own. */
+  String end();
+
   /** Whether the first position is at or before the second. */
   boolean isAtOrBefore(String position, String other);
 

@@ -15,7 +15,7 @@ import java.time.ZoneOffset;
 import java.util.Arrays;
 
 /** Moves values between their carriers and the boxed classes that {@link Kind} names. */
-final class Boxes {
+public final class Boxes {
   private static final int OBJECT_OVERHEAD = 64;
 
   private Boxes() {}
@@ -67,7 +67,7 @@ final class Boxes {
   }
 
   /** Roughly the memory that a special value takes. */
-  static long weight(Object value) {
+  public static long weight(Object value) {
     if (value instanceof MalformedText text) {
       return weight(text.bytes());
     }

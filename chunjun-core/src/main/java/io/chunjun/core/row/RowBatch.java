@@ -6,6 +6,9 @@ import java.io.Serializable;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.flink.types.RowKind;
 import org.jspecify.annotations.Nullable;
 
@@ -70,6 +73,27 @@ public final class RowBatch implements Serializable {
     RowBatch copy = next();
     rows.stream().forEach(row -> copy.addRow(this, row));
     return copy;
+  }
+
+  /** The same with no room to spare, for a batch whose arrays are to be stored or sent. */
+  public RowBatch compact(IntPredicate isKept) {
+    RowBatch copy =
+        new RowBatch(
+            Stream.of(columns)
+                .map(column -> new ColumnVector(column.type(), 1, 0))
+                .toArray(ColumnVector[]::new));
+    IntStream.range(0, size).filter(isKept).forEach(row -> copy.addRow(this, row));
+    return copy;
+  }
+
+  /** Adds the rows of a batch whose columns can have other carriers. */
+  public void addValues(RowBatch other) {
+    for (int row = 0; row < other.size; row++) {
+      for (int i = 0; i < columns.length; i++) {
+        columns[i].add(other.columns[i].get(row));
+      }
+      endRow(other.kind(row));
+    }
   }
 
   /** Adds the rows of a batch with the same columns. */

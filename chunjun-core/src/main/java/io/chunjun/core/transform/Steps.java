@@ -7,6 +7,7 @@ import io.chunjun.core.error.RefusedException;
 import io.chunjun.core.fit.MisfitException;
 import io.chunjun.core.fit.Rejection;
 import io.chunjun.core.plugin.Packed;
+import io.chunjun.core.probe.Coverage;
 import io.chunjun.core.row.RowBatch;
 import io.chunjun.core.type.Kind;
 import io.chunjun.core.type.ValueType;
@@ -82,6 +83,13 @@ public record Steps(List<Named> all, String canonical, @Nullable ZoneId zone)
               : target);
     }
     return columns;
+  }
+
+  /** Steps can change any column and drop any row, so nothing is known of what they leave. */
+  public Coverage after(Coverage source) {
+    return isEmpty()
+        ? source
+        : Coverage.opaque(String.join("\n", source.filter(), source.opaque(), canonical));
   }
 
   public Running open() {

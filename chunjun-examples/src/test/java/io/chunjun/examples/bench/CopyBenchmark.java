@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
  */
 class CopyBenchmark {
   private static final int ROUNDS = 3;
-  private static final Map<String, String> SMALL_HEAP = Map.of("CHUNJUN_JAVA_OPTS", "-Xmx512m");
+  static final Map<String, String> SMALL_HEAP = Map.of("CHUNJUN_JAVA_OPTS", "-Xmx512m");
   private static final String TABLE =
       """
       create table sale (id bigint primary key, buyer int not null, items int not null, state smallint not null,
@@ -43,7 +43,7 @@ class CopyBenchmark {
       "id BIGINT, buyer INT, items INT, state SMALLINT, total DECIMAL(12,2), reference STRING,"
           + " label STRING, street STRING, due DATE, placed TIMESTAMP(0), remark STRING, settled"
           + " BOOLEAN";
-  private static final String SUMS =
+  static final String SUMS =
       "select count(*), sum(id), sum(total), sum(char_length(concat(label, street))),"
           + " count(remark), max(placed) from sale";
 
@@ -54,7 +54,7 @@ class CopyBenchmark {
   @Test
   void copy() {
     long rows = Long.getLong("bench.rows", 2_000_000);
-    fill(rows);
+    fill(source, target, rows);
     String expected = source.sql(SUMS);
     JobBuilder job = JobBuilder.from(source, "sale").to(target, "sale").channels(2);
     Path whole = job.file();
@@ -88,7 +88,7 @@ class CopyBenchmark {
   @Test
   void copyBySql() {
     long rows = Long.getLong("bench.rows", 2_000_000);
-    fill(rows);
+    fill(source, target, rows);
     String expected = source.sql(SUMS);
     for (String key : List.of(", PRIMARY KEY (id) NOT ENFORCED", "")) {
       Path job =
@@ -120,7 +120,7 @@ class CopyBenchmark {
     mariaDb.close();
   }
 
-  private void fill(long rows) {
+  static void fill(TestDatabase source, TestDatabase target, long rows) {
     source.sql(TABLE.replace("TIMESTAMP", "datetime") + FILL.replace("ROWS", "" + rows));
     target.sql(TABLE);
   }

@@ -158,7 +158,7 @@ class ClusterTest {
     assertThat(status.get()).contains("finished", "4,000 written");
     Numbers.assertEachOnce(target, ROWS);
     assertThat(target.sql("select v from t where id < 0")).isEqualTo("after");
-    assertThat(target.count("_chunjun_ledger")).isZero();
+    assertThat(target.count(Numbers.ENTRIES_OF_RUNS)).isZero();
   }
 
   @ParameterizedTest

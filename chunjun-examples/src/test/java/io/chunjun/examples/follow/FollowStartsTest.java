@@ -3,6 +3,7 @@ package io.chunjun.examples.follow;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.chunjun.connector.kit.Postgres;
 import io.chunjun.examples.Engine;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -53,7 +54,10 @@ class FollowStartsTest {
 
   @Test
   void fromAnLsn() {
-    try (Mirror mirror = new Mirror(Engine.POSTGRESQL, Engine.MARIADB, TABLE)) {
+    // Other slots that lag would keep the server from telling that the table is as it was.
+    try (Postgres server = new Postgres();
+        Mirror mirror = new Mirror(server.newDatabase(), Engine.MARIADB.empty())) {
+      mirror.source.sql(TABLE);
       String slot = "own_" + mirror.source.name();
       mirror.source.sql("create publication own for table t, beat");
       mirror.source.sql("select pg_create_logical_replication_slot('" + slot + "', 'pgoutput')");

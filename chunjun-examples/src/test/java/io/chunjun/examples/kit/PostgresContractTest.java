@@ -6,6 +6,7 @@ import io.chunjun.connector.kit.TestDatabase;
 import io.chunjun.connector.kit.contract.SubjectSettings;
 import io.chunjun.examples.Cli;
 import io.chunjun.examples.Engine;
+import io.chunjun.examples.Numbers;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -41,6 +42,6 @@ class PostgresContractTest extends OwnServer {
     System.clearProperty(SubjectSettings.FILE);
     assertThat(database.sql(TABLES)).isEqualTo("_chunjun_ledger orders");
     assertThat(database.sql("select * from orders")).isEqualTo("7");
-    assertThat(database.sql("select entry from _chunjun_ledger")).isEmpty();
+    assertThat(database.sql("select entry from " + Numbers.ENTRIES_OF_RUNS)).isEmpty();
   }
 }

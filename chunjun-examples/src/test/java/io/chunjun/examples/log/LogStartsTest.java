@@ -3,6 +3,7 @@ package io.chunjun.examples.log;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.chunjun.connector.kit.Postgres;
 import io.chunjun.connector.kit.TestDatabase;
 import io.chunjun.examples.Background;
 import io.chunjun.examples.Cli;
@@ -37,22 +38,24 @@ class LogStartsTest {
 
   @Test
   void atAnLsn() {
-    TestDatabase source = Log.PGWAL.with(TABLE + "create publication own for table t");
-    String slot = "own_" + source.name();
-    source.sql("select pg_create_logical_replication_slot('" + slot + "', 'pgoutput')");
-    source.sql(EARLIER);
+    // Other slots that lag would keep the server from telling that the table is as it was.
+    try (Postgres server = new Postgres()) {
+      TestDatabase source = server.newDatabase();
+      source.sql(TABLE + "create publication own for table t");
+      String slot = "own_" + source.name();
+      source.sql("select pg_create_logical_replication_slot('" + slot + "', 'pgoutput')");
+      source.sql(EARLIER);
 
-    assertGetsOnlyTheLaterRow(
-        Log.PGWAL,
-        source,
-        "slot-name",
-        slot,
-        "publication",
-        "own",
-        "lsn",
-        source.sql("select pg_current_wal_lsn()"));
-    await()
-        .until(() -> source.attempt("select pg_drop_replication_slot('" + slot + "')").exit() == 0);
+      assertGetsOnlyTheLaterRow(
+          Log.PGWAL,
+          source,
+          "slot-name",
+          slot,
+          "publication",
+          "own",
+          "lsn",
+          source.sql("select pg_current_wal_lsn()"));
+    }
   }
 
   /** Pitfall M3: checkpoints come many times while the transaction is read. */

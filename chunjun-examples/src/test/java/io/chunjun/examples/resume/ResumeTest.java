@@ -49,7 +49,7 @@ class ResumeTest {
         .contains("Going on", "100 rows read, 100 written");
 
     Numbers.assertEachOnce(target, ROWS);
-    assertThat(target.count("_chunjun_ledger")).isZero();
+    assertThat(target.count(Numbers.ENTRIES_OF_RUNS)).isZero();
     job.run("--resume").refused("no unfinished run");
     job.run().succeeded();
     assertThat(target.count("t"))
@@ -190,7 +190,7 @@ class ResumeTest {
     assertThat(Cli.run("status", file).succeeded().out()).containsPattern("failed +50 ");
     assertThat(Cli.run("reset", file).succeeded().out()).contains("Forgotten");
     assertThat(Cli.run("status", file).succeeded().out()).contains("No run");
-    assertThat(target.count("_chunjun_ledger")).isZero();
+    assertThat(target.count(Numbers.ENTRIES_OF_RUNS)).isZero();
   }
 
   @Test

@@ -8,6 +8,7 @@ import io.chunjun.examples.Cli;
 import io.chunjun.examples.Engine;
 import io.chunjun.examples.Jars;
 import io.chunjun.examples.JobBuilder;
+import io.chunjun.examples.Numbers;
 import io.chunjun.examples.Sql;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -65,7 +66,7 @@ class SqlJobTest {
 
     assertThat(log.sql("select * from log order by id")).isEqualTo("2|b;';--!\n3|--';--!\n9|end");
     assertThat(totals.sql("select * from totals order by odd")).isEqualTo("0|2\n1|2");
-    assertThat(log.count("_chunjun_ledger")).isZero();
+    assertThat(log.count(Numbers.ENTRIES_OF_RUNS)).isZero();
     assertThat(report)
         .content()
         .containsPattern("(?s)\"target\" : \"log\",\\s*\"read\" : 2,\\s*\"written\" : 2");

@@ -70,7 +70,7 @@ class SqlResumeTest {
     Numbers.assertEachOnce(target, ROWS);
     assertThat(target.sql("select v from t where id < 0 order by id")).isEqualTo("after\nbefore");
     assertThat(target.sql("select n from total")).isEqualTo("1500\n1500");
-    assertThat(target.count("_chunjun_ledger")).isZero();
+    assertThat(target.count(Numbers.ENTRIES_OF_RUNS)).isZero();
   }
 
   @Test
@@ -94,7 +94,7 @@ class SqlResumeTest {
     assertThat(Cli.run("run", job, "--parallelism", 4).succeeded().all()).contains("Starting over");
 
     Numbers.assertEachOnce(target, ROWS);
-    assertThat(target.count("_chunjun_ledger")).isZero();
+    assertThat(target.count(Numbers.ENTRIES_OF_RUNS)).isZero();
   }
 
   @ParameterizedTest
@@ -217,7 +217,8 @@ class SqlResumeTest {
 
     Numbers.assertEachOnce(first, 50);
     Numbers.assertEachOnce(second, 50);
-    assertThat(first.count("_chunjun_ledger") + second.count("_chunjun_ledger")).isZero();
+    assertThat(first.count(Numbers.ENTRIES_OF_RUNS) + second.count(Numbers.ENTRIES_OF_RUNS))
+        .isZero();
   }
 
   @Test

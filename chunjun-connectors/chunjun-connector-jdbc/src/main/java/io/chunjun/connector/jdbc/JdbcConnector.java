@@ -1,13 +1,10 @@
 package io.chunjun.connector.jdbc;
 
-import io.chunjun.connector.jdbc.catalog.JdbcCatalog;
-import io.chunjun.connector.jdbc.catalog.JdbcLedger;
 import io.chunjun.connector.jdbc.catalog.JdbcStore;
 import io.chunjun.connector.jdbc.catalog.Sessions;
 import io.chunjun.connector.jdbc.dialect.Dialect;
 import io.chunjun.connector.jdbc.dialect.Endpoint;
 import io.chunjun.connector.jdbc.dialect.Purpose;
-import io.chunjun.connector.jdbc.dialect.SqlErrors;
 import io.chunjun.connector.jdbc.option.ColumnOptions;
 import io.chunjun.connector.jdbc.option.ConnectionOptions;
 import io.chunjun.connector.jdbc.option.CursorOptions;
@@ -15,36 +12,29 @@ import io.chunjun.connector.jdbc.option.ReaderOptions;
 import io.chunjun.connector.jdbc.option.WriterOptions;
 import io.chunjun.connector.jdbc.read.JdbcSource;
 import io.chunjun.connector.jdbc.read.LogSource;
-import io.chunjun.connector.jdbc.write.JdbcChangeWriters;
 import io.chunjun.connector.jdbc.write.JdbcSink;
-import io.chunjun.core.catalog.Catalog;
 import io.chunjun.core.catalog.Column;
-import io.chunjun.core.catalog.Table;
 import io.chunjun.core.connector.Capability;
 import io.chunjun.core.connector.Connector;
 import io.chunjun.core.connector.Database;
 import io.chunjun.core.connector.DatabaseAccess;
 import io.chunjun.core.connector.Declaration;
 import io.chunjun.core.connector.JobContext;
-import io.chunjun.core.connector.Ledger;
 import io.chunjun.core.connector.Selection;
 import io.chunjun.core.connector.SinkSide;
 import io.chunjun.core.connector.SourceSide;
 import io.chunjun.core.connector.Store;
 import io.chunjun.core.connector.WholeDatabase;
-import io.chunjun.core.connector.WriteMode;
 import io.chunjun.core.error.RefusedException;
-import io.chunjun.core.follow.ChangeWriters;
 import io.chunjun.core.log.ChangeLog;
 import io.chunjun.core.option.Findings;
 import io.chunjun.core.option.OptionSet;
 import io.chunjun.core.option.Options;
-import java.sql.SQLException;
 import java.util.EnumSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A JDBC database's connector. A subclass adds its name, its types and its {@link Dialect}. */
@@ -202,7 +192,12 @@ public abstract class JdbcConnector implements Connector, DatabaseAccess {
   @Override
   public final SinkSide openSink(Options given, JobContext context) {
     Options options = withConnection(given, new Findings());
-    return JdbcSink.ofJob(new Sessions(dialect(options), Purpose.ADMINISTER), options, context);
+    Dialect dialect = dialect(options);
+    return JdbcSink.ofJob(
+        new Sessions(dialect, Purpose.ADMINISTER),
+        options,
+        context,
+        reopening(dialect, options, context));
   }
 
   @Override
@@ -213,6 +208,13 @@ public abstract class JdbcConnector implements Connector, DatabaseAccess {
   @Override
   public final Optional<DatabaseAccess> databases() {
     return Optional.of(this);
+  }
+
+  /** Opens a target for reading it back. */
+  final Function<Endpoint, Database> reopening(
+      Dialect dialect, Options options, JobContext context) {
+    return endpoint ->
+        new JdbcDatabase(this, new Sessions(dialect, Purpose.READ), endpoint, options, context);
   }
 
   private SourceSide source(Options options, @Nullable Selection selection, JobContext context) {
@@ -236,64 +238,5 @@ public abstract class JdbcConnector implements Connector, DatabaseAccess {
       throw new RefusedException(endpoint + ": " + e.getMessage(), e);
     }
     return new JdbcDatabase(this, new Sessions(dialect, purpose), endpoint, options, context);
-  }
-
-  private record JdbcDatabase(
-      JdbcConnector connector,
-      Sessions sessions,
-      Endpoint endpoint,
-      Options options,
-      JobContext context)
-      implements Database {
-    @Override
-    public Catalog catalog() {
-      return new JdbcCatalog(sessions, endpoint, context);
-    }
-
-    @Override
-    public Database withoutForeignKeys() {
-      Sessions own = sessions.fresh();
-      try (own) {
-        String statement = own.of(endpoint).switchOffForeignKeys();
-        return new JdbcDatabase(connector, own, endpoint.running(statement), options, context);
-      } catch (SQLException e) {
-        throw SqlErrors.refusal("Cannot switch off the foreign keys of " + endpoint, e);
-      }
-    }
-
-    @Override
-    public String identity() {
-      return sessions.dialect().location(endpoint);
-    }
-
-    @Override
-    public ChangeWriters changes() {
-      return JdbcChangeWriters.of(sessions, endpoint, options, context);
-    }
-
-    @Override
-    public Optional<Ledger> ledger() {
-      return JdbcLedger.existing(sessions.of(endpoint));
-    }
-
-    @Override
-    public SourceSide source(List<Table> tables) {
-      return JdbcSource.ofTables(sessions, endpoint, tables, options, context);
-    }
-
-    @Override
-    public SinkSide sink(List<Table> tables, WriteMode mode) {
-      return JdbcSink.ofTables(sessions, endpoint, tables, mode, options, context);
-    }
-
-    @Override
-    public Optional<ChangeLog> log(String name) {
-      return connector.log(new LogSource(sessions.dialect(), endpoint, name, options, context));
-    }
-
-    @Override
-    public void close() {
-      sessions.close();
-    }
   }
 }

@@ -1,6 +1,7 @@
 package io.chunjun.connector.mysql;
 
 import io.chunjun.connector.jdbc.dialect.Reading;
+import io.chunjun.connector.jdbc.dialect.Summing;
 import io.chunjun.core.catalog.Column;
 import io.chunjun.core.type.Kind;
 import io.chunjun.core.type.RawType;
@@ -12,6 +13,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Reads through prepared statements, whose binary rows are exact and cheap for the server. */
@@ -72,6 +74,11 @@ final class MySqlReading extends Reading {
           expression);
     }
     return expression;
+  }
+
+  @Override
+  public Optional<Summing> summing() {
+    return Optional.of(new MySqlSumming());
   }
 
   @Override

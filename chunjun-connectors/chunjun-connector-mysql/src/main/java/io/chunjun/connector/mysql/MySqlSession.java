@@ -36,12 +36,6 @@ public final class MySqlSession extends Session {
   static final String DDL_MODE =
       "STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,ALLOW_INVALID_DATES,NO_ENGINE_SUBSTITUTION";
 
-  /** Statements and their result. */
-  @FunctionalInterface
-  public interface Work<T> {
-    T run() throws SQLException;
-  }
-
   private final Purpose purpose;
   private final MySqlUrl url;
   private final ServerVersion version;

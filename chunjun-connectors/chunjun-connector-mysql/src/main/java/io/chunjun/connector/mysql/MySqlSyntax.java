@@ -8,7 +8,9 @@ import io.chunjun.connector.jdbc.dialect.Syntax;
 import io.chunjun.core.catalog.Column;
 import io.chunjun.core.row.ValueText;
 import io.chunjun.core.type.Kind;
+import io.chunjun.core.type.Micros;
 import io.chunjun.core.type.RawType;
+import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -61,6 +63,20 @@ public final class MySqlSyntax extends Syntax {
     return value instanceof byte[] && kind != Kind.BYTES
         ? Optional.empty()
         : super.literal(value, column);
+  }
+
+  @Override
+  public Optional<String> comparison(Column column, String operator, Object value) {
+    Optional<String> plain = super.comparison(column, operator, value);
+    return plain.isEmpty() && value instanceof Instant instant
+        ? Optional.of(
+            "UNIX_TIMESTAMP("
+                + quote(column.name())
+                + ") "
+                + operator
+                + " "
+                + BigDecimal.valueOf(Micros.of(instant), 6).toPlainString())
+        : plain;
   }
 
   /** The server refuses to compare a column with a character that its character set lacks. */

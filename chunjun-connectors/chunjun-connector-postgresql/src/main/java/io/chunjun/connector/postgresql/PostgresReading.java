@@ -2,6 +2,7 @@ package io.chunjun.connector.postgresql;
 
 import io.chunjun.connector.jdbc.dialect.Reading;
 import io.chunjun.connector.jdbc.dialect.SqlErrors;
+import io.chunjun.connector.jdbc.dialect.Summing;
 import io.chunjun.core.catalog.Column;
 import io.chunjun.core.catalog.NativeFeature;
 import io.chunjun.core.catalog.Table;
@@ -126,6 +127,14 @@ final class PostgresReading extends Reading {
     }
     return new CopyCursor(
         session.copies().copyOut("COPY (" + query + "\n) TO STDOUT (FORMAT binary)"), columns);
+  }
+
+  /** A text's hash is that of its bytes in the server's own encoding. */
+  @Override
+  public Optional<Summing> summing() throws SQLException {
+    return session.holds("SELECT current_setting('server_encoding') = 'UTF8'")
+        ? Optional.of(new PostgresSumming(this))
+        : Optional.empty();
   }
 
   @Override

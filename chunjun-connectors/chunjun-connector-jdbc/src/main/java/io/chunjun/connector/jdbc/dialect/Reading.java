@@ -73,6 +73,11 @@ public abstract class Reading {
     throw new UnsupportedOperationException("no shared snapshots");
   }
 
+  /** Nothing if the database cannot hash rows as others do. */
+  public Optional<Summing> summing() throws SQLException {
+    return Optional.empty();
+  }
+
   /** The time of day on the database's clock, in the session's zone, as text. */
   public Optional<String> clock() throws SQLException {
     return Optional.of(session.texts("SELECT CURRENT_TIMESTAMP").get(0));

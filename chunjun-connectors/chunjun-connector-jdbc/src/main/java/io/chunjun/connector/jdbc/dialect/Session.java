@@ -26,6 +26,12 @@ public abstract class Session implements AutoCloseable {
     T map(ResultSet row) throws SQLException;
   }
 
+  /** Statements and their result. */
+  @FunctionalInterface
+  public interface Work<T> {
+    T run() throws SQLException;
+  }
+
   protected Session(Connection connection, Endpoint endpoint) {
     this.connection = connection;
     this.endpoint = endpoint;

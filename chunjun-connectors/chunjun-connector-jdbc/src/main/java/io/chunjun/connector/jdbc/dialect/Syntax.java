@@ -47,6 +47,12 @@ public class Syntax {
     return text.indexOf(0) < 0 ? Optional.of(text(text)) : Optional.empty();
   }
 
+  /** An exact comparison of a column with a boxed value, even where an index cannot serve it. */
+  public Optional<String> comparison(Column column, String operator, Object value) {
+    return literal(value, column)
+        .map(literal -> quote(column.name()) + " " + operator + " " + literal);
+  }
+
   /** Narrows an ordered query to the one row that has {@code skipped} rows before it. */
   public String oneRow(String orderedQuery, long skipped) {
     return orderedQuery + " LIMIT 1 OFFSET " + skipped;

@@ -86,7 +86,10 @@ final class ColumnPlanner {
               items.add(
                   session.reading().selectItem(column, session.syntax().quote(column.name()))));
       for (Column column : named.isEmpty() ? List.of(expression(item, entry.path())) : named) {
-        outputs.add(output(entry, column, fetched.size()));
+        outputs.add(
+            named.isEmpty() && !entry.isSet(ColumnOptions.FORMAT)
+                ? new Shape.Computed(column, fetched.size(), item)
+                : output(entry, column, fetched.size()));
         fetched.add(column);
       }
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.chunjun.connector.jdbc.catalog.TableFinder;
 import io.chunjun.connector.jdbc.dialect.Session;
+import io.chunjun.connector.jdbc.dialect.Syntax;
 import io.chunjun.connector.jdbc.option.CursorOptions;
 import io.chunjun.core.catalog.Column;
 import io.chunjun.core.catalog.Table;
@@ -25,6 +26,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -101,6 +103,36 @@ record CursorScan(
 
   Column column() {
     return scan.shape().fetched().get(position);
+  }
+
+  /** The condition for the rows that its runs have covered up to a position; nothing for all. */
+  Optional<String> covered(Syntax syntax, Optional<String> position) {
+    Optional<CursorPosition> at = position.map(CursorPosition::parse);
+    List<String> bounds = new ArrayList<>();
+    Optional<Object> after =
+        at.map(CursorPosition::start).or(() -> Optional.ofNullable(start).map(TaggedValue::parse));
+    after.ifPresent(value -> bounds.add(bound(syntax, ">", value)));
+    at.map(CursorPosition::max)
+        .or(() -> at.flatMap(any -> after))
+        .ifPresent(value -> bounds.add(bound(syntax, "<=", value)));
+    String nulls =
+        after.isEmpty() && column().nullable()
+            ? " OR " + syntax.quote(column().name()) + " IS NULL"
+            : "";
+    return bounds.isEmpty()
+        ? Optional.empty()
+        : Optional.of("(" + String.join(" AND ", bounds) + nulls + ")");
+  }
+
+  private String bound(Syntax syntax, String operator, Object value) {
+    return syntax
+        .comparison(column(), operator, value)
+        .orElseThrow(
+            () ->
+                new RefusedException(
+                    "The position of "
+                        + scan.label()
+                        + " cannot be spelt in SQL. Verify a job without the cursor."));
   }
 
   private static Column cursorOf(Scan scan, Options job) {

@@ -14,6 +14,7 @@ import io.chunjun.core.catalog.Column;
 import io.chunjun.core.catalog.Table;
 import io.chunjun.core.connector.Condition;
 import io.chunjun.core.connector.JobContext;
+import io.chunjun.core.connector.Portion;
 import io.chunjun.core.connector.ReadOrder;
 import io.chunjun.core.connector.ReadTask;
 import io.chunjun.core.connector.Selection;
@@ -23,7 +24,10 @@ import io.chunjun.core.connector.SplitPlan;
 import io.chunjun.core.flink.SplitSource;
 import io.chunjun.core.log.RangedRead;
 import io.chunjun.core.option.Options;
+import io.chunjun.core.probe.Coverage;
+import io.chunjun.core.probe.Probes;
 import io.chunjun.core.row.Event;
+import java.math.BigInteger;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -48,18 +52,18 @@ public final class JdbcSource implements SourceSide {
   private final List<CursorScan> cursors;
 
   private JdbcSource(
-      Sessions sessions, List<Scan> scans, Options options, long limit, JobContext context) {
+      Sessions sessions,
+      List<Scan> scans,
+      List<CursorScan> cursors,
+      Options options,
+      long limit,
+      JobContext context) {
     this.limit = limit;
     this.sessions = sessions;
     this.scans = scans;
     this.options = options;
     this.context = context;
-    this.cursors =
-        options.isSet(CursorOptions.COLUMN)
-            ? scans.stream()
-                .map(scan -> CursorScan.of(sessions.of(scan.endpoint()), scan, options, context))
-                .toList()
-            : List.of();
+    this.cursors = cursors;
     this.tables =
         new ArrayList<>(
             scans.stream()
@@ -87,8 +91,14 @@ public final class JdbcSource implements SourceSide {
       scans.addAll(new ScanPlanner(session, selection, context).ofConnection(job, connection));
     }
     boolean limits = selection != null && scans.stream().noneMatch(scan -> scan.items().isEmpty());
+    List<CursorScan> cursors =
+        job.isSet(CursorOptions.COLUMN)
+            ? scans.stream()
+                .map(scan -> CursorScan.of(sessions.of(scan.endpoint()), scan, job, context))
+                .toList()
+            : List.of();
     return new JdbcSource(
-        sessions, scans, job, limits ? requireNonNull(selection).limit() : 0, context);
+        sessions, scans, cursors, job, limits ? requireNonNull(selection).limit() : 0, context);
   }
 
   /** Whole tables of one database. */
@@ -98,9 +108,28 @@ public final class JdbcSource implements SourceSide {
       List<Table> tables,
       Options options,
       JobContext context) {
+    return ofPortions(
+        sessions,
+        endpoint,
+        tables.stream().map(table -> Portion.of(table, table.columns())).toList(),
+        options,
+        context);
+  }
+
+  public static JdbcSource ofPortions(
+      Sessions sessions,
+      Endpoint endpoint,
+      List<Portion> portions,
+      Options options,
+      JobContext context) {
     ScanPlanner planner = new ScanPlanner(sessions.of(endpoint), null, context);
     return new JdbcSource(
-        sessions, tables.stream().map(planner::ofTable).toList(), options, 0, context);
+        sessions,
+        portions.stream().map(planner::ofPortion).toList(),
+        List.of(),
+        options,
+        0,
+        context);
   }
 
   @Override
@@ -149,6 +178,36 @@ public final class JdbcSource implements SourceSide {
                     ? split(table, parallelism)
                     : SplitPlan.WHOLE)
         .toList();
+  }
+
+  @Override
+  public Coverage coverage(int table) {
+    return scans.get(table).coverage();
+  }
+
+  @Override
+  public Optional<Probes> probes() {
+    return Optional.of(new JdbcProbe.Factory(sessions.dialect(), scans));
+  }
+
+  @Override
+  public List<BigInteger> cuts(int table, int column, int parallelism) {
+    return ranges(table, scans.get(table).shape().columns().get(column), parallelism).bounds();
+  }
+
+  @Override
+  public Optional<SourceSide> upTo(List<Optional<String>> positions) {
+    List<Scan> covered = new ArrayList<>();
+    for (int i = 0; i < scans.size(); i++) {
+      Scan scan = scans.get(i);
+      covered.add(
+          cursors
+              .get(i)
+              .covered(sessions.of(scan.endpoint()).syntax(), positions.get(i))
+              .map(scan::where)
+              .orElse(scan));
+    }
+    return Optional.of(new JdbcSource(sessions, covered, List.of(), options, 0, context));
   }
 
   @Override

@@ -1,14 +1,22 @@
 package io.chunjun.connector.jdbc.read;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import io.chunjun.connector.jdbc.dialect.Endpoint;
 import io.chunjun.core.catalog.Column;
 import io.chunjun.core.catalog.Table;
 import io.chunjun.core.connector.SourceTable;
+import io.chunjun.core.probe.Coverage;
 import java.io.Serializable;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -64,8 +72,64 @@ record Scan(
     return "SELECT " + what + " FROM " + from + (where.isEmpty() ? "" : " WHERE " + where);
   }
 
+  /** The same rows, as far as they also meet a condition. */
+  Scan where(String condition) {
+    String both = filter == null ? condition : "(" + filter + "\n) AND " + condition;
+    return new Scan(endpoint, label, from, table, available, items, shape, both, order, repeatable);
+  }
+
+  /** By their positions, the names of the columns that are read just as they are stored. */
+  Map<Integer, String> stored() {
+    Map<Integer, String> names = new HashMap<>();
+    for (int i = 0; i < shape.outputs().size() && !items.isEmpty(); i++) {
+      if (shape.outputs().get(i) instanceof Shape.Plain plain) {
+        names.put(i, plain.column().name());
+      }
+    }
+    return names;
+  }
+
+  Coverage coverage() {
+    Map<Integer, String> stored = stored();
+    Map<Integer, String> constants = new HashMap<>();
+    Set<Integer> indexed = new HashSet<>();
+    for (int i = 0; i < shape.outputs().size(); i++) {
+      int position = i;
+      shape.outputs().get(i).constant().ifPresent(text -> constants.put(position, text));
+      if (stored.containsKey(i) && beginsIndex(stored.get(i))) {
+        indexed.add(i);
+      }
+    }
+    Set<String> named =
+        available.stream().map(Column::name).filter(this::isInFilter).collect(Collectors.toSet());
+    boolean isClear = table != null && stored.values().containsAll(named);
+    return new Coverage(
+        stored,
+        indexed,
+        constants,
+        isClear ? requireNonNullElse(filter, "") : "",
+        stored.keySet().stream()
+            .filter(column -> isClear && named.contains(stored.get(column)))
+            .sorted()
+            .toList(),
+        isClear ? "" : select("*", null));
+  }
+
+  boolean beginsIndex(String column) {
+    return table != null
+        && table.allIndexes().stream()
+            .anyMatch(index -> index.isPlain() && index.columns().indexOf(column) == 0);
+  }
+
   SourceTable asSource() {
     long rows = table == null || filter != null ? -1 : table.estimatedRows();
     return new SourceTable(label, shape.columns(), rows);
+  }
+
+  private boolean isInFilter(String column) {
+    return filter != null
+        && Pattern.compile("(?iU)(?<!\\w)" + Pattern.quote(column) + "(?!\\w)")
+            .matcher(filter)
+            .find();
   }
 }

@@ -13,6 +13,7 @@ import io.chunjun.connector.jdbc.option.TablePatterns;
 import io.chunjun.core.catalog.Column;
 import io.chunjun.core.catalog.Table;
 import io.chunjun.core.connector.JobContext;
+import io.chunjun.core.connector.Portion;
 import io.chunjun.core.connector.Selection;
 import io.chunjun.core.error.RefusedException;
 import io.chunjun.core.option.Options;
@@ -102,23 +103,37 @@ final class ScanPlanner {
             false));
   }
 
-  /** All columns and only the table's own rows, for sync. */
-  Scan ofTable(Table table) {
-    String label = table.name().toString();
-    String from = reading.ownRows(table);
-    List<String> items = selectItems(table.columns());
-    describe(label, Scan.select(String.join(", ", items), from, null, Scan.NO_ROWS));
-    return new Scan(
-        session.endpoint(),
-        label,
-        from,
-        table,
-        table.columns(),
-        items,
-        Shape.of(table.columns()),
-        null,
-        null,
-        true);
+  /** Only the table's own rows, for sync and verify. */
+  Scan ofPortion(Portion portion) {
+    Table table = portion.table();
+    Scan whole =
+        new Scan(
+            session.endpoint(),
+            table.name().toString(),
+            reading.ownRows(table),
+            table,
+            table.columns(),
+            selectItems(portion.columns()),
+            Shape.of(portion.columns()),
+            null,
+            null,
+            true);
+    describe(whole.label(), whole.query(Scan.NO_ROWS));
+    Scan scan =
+        new Conditions(syntax, table.columns())
+            .sql(portion.condition())
+            .map(whole::where)
+            .orElse(whole);
+    if (portion.filter().isEmpty()) {
+      return scan;
+    }
+    Scan filtered = scan.where("(" + portion.filter() + "\n)");
+    try {
+      reading.describe(filtered.query(Scan.NO_ROWS));
+      return filtered;
+    } catch (SQLException notUnderstood) {
+      return scan;
+    }
   }
 
   private boolean isRepeatable(Table table) {

@@ -1,6 +1,7 @@
 package io.chunjun.connector.jdbc.read;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import io.chunjun.core.catalog.Column;
 import io.chunjun.core.error.JobFailedException;
@@ -14,6 +15,8 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +31,11 @@ record Shape(List<Column> fetched, List<Output> outputs) implements Serializable
     Column column();
 
     ColumnVector of(RowBatch fetched);
+
+    /** Its text, if that is the same in all rows. */
+    default Optional<String> constant() {
+      return Optional.empty();
+    }
   }
 
   /** A fetched column as it is. */
@@ -38,8 +46,33 @@ record Shape(List<Column> fetched, List<Output> outputs) implements Serializable
     }
   }
 
+  /** A fetched column that a select item of the job's own computes. */
+  record Computed(Column column, int position, String item) implements Output {
+    private static final Pattern LITERAL =
+        Pattern.compile(
+            "(?is)\\s*(?:'([^'\\\\]*)'|(-?\\d+(?:\\.\\d+)?))(?:\\s+(?:as\\s+)?[\\w\"`]+)?\\s*");
+
+    @Override
+    public ColumnVector of(RowBatch fetched) {
+      return fetched.column(position);
+    }
+
+    @Override
+    public Optional<String> constant() {
+      Matcher literal = LITERAL.matcher(item);
+      return literal.matches()
+          ? Optional.of(requireNonNullElse(literal.group(1), literal.group(2)))
+          : Optional.empty();
+    }
+  }
+
   /** The same text in every row. It converts to its target's type like any other text. */
   record Constant(Column column, String value) implements Output {
+    @Override
+    public Optional<String> constant() {
+      return Optional.of(value);
+    }
+
     @Override
     public ColumnVector of(RowBatch fetched) {
       byte[] bytes = value.getBytes(UTF_8);
@@ -97,7 +130,9 @@ record Shape(List<Column> fetched, List<Output> outputs) implements Serializable
   }
 
   boolean isPlain() {
-    return outputs.size() == fetched.size() && outputs.stream().allMatch(Plain.class::isInstance);
+    return outputs.size() == fetched.size()
+        && outputs.stream()
+            .allMatch(output -> output instanceof Plain || output instanceof Computed);
   }
 
   /** Adds the fetched rows to an empty batch of the output columns. */

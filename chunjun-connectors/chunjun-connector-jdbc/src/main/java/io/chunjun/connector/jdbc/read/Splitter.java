@@ -86,7 +86,7 @@ final class Splitter {
     }
     long rows = rows();
     knownRows = rows;
-    long size = size(rows, parallelism, key.isEmpty() || isIndexed(key));
+    long size = size(rows, parallelism, key.isEmpty() || scan.beginsIndex(key.get(0).name()));
     if (rows <= size) {
       return List.of();
     }
@@ -201,13 +201,6 @@ final class Splitter {
         .takeWhile(
             column -> KEY_KINDS.contains(column.type().kind()) && column.type().labels().isEmpty())
         .toList();
-  }
-
-  private boolean isIndexed(List<Column> key) {
-    Table table = scan.table();
-    return table != null
-        && table.allIndexes().stream()
-            .anyMatch(index -> index.isPlain() && index.columns().indexOf(key.get(0).name()) == 0);
   }
 
   private long rows() throws SQLException {

@@ -8,6 +8,7 @@ import io.chunjun.core.catalog.Column;
 import io.chunjun.core.catalog.Index;
 import io.chunjun.core.catalog.Table;
 import io.chunjun.core.connector.WriteMode;
+import io.chunjun.core.connector.Written;
 import io.chunjun.core.error.RefusedException;
 import io.chunjun.core.fit.FitPolicy;
 import io.chunjun.core.option.OptionType;
@@ -87,6 +88,10 @@ record Destination(Endpoint endpoint, List<Column> listed, WriteTarget target)
   /** The same table, for a changelog. */
   Destination applyingChanges() {
     return target.mode() == WriteMode.INSERT ? upserting() : this;
+  }
+
+  Written written() {
+    return new Written(target.table(), listed, target.key(), target.mode(), target.keepOnNull());
   }
 
   String label() {

@@ -158,6 +158,12 @@ final class JdbcChangeWriter implements ChangeWriter {
   }
 
   @Override
+  public boolean hasAny(Match match, RowBatch rows) {
+    return new MatchText(session, match)
+        .requireConditions(rows).stream().anyMatch(condition -> exists(match.table(), condition));
+  }
+
+  @Override
   public void findStrays(Match child, Match parent, Consumer<RowBatch> strays) {
     select(
         "SELECT DISTINCT",
@@ -224,9 +230,7 @@ final class JdbcChangeWriter implements ChangeWriter {
 
   @Override
   public boolean hasNull(Table table, String column) {
-    String query =
-        "SELECT 1 FROM " + ownRows(table) + " WHERE " + syntax.quote(column) + " IS NULL";
-    return plainly(table.name(), () -> !session.texts(syntax.oneRow(query, 0)).isEmpty());
+    return exists(table, syntax.quote(column) + " IS NULL");
   }
 
   @Override
@@ -242,6 +246,11 @@ final class JdbcChangeWriter implements ChangeWriter {
   @Override
   public void close() {
     session.close();
+  }
+
+  private boolean exists(Table table, String condition) {
+    String query = "SELECT 1 FROM " + ownRows(table) + " WHERE " + condition;
+    return plainly(table.name(), () -> !session.texts(syntax.oneRow(query, 0)).isEmpty());
   }
 
   private void select(
@@ -325,7 +334,8 @@ final class JdbcChangeWriter implements ChangeWriter {
         throw new JobFailedException(
             "Table "
                 + table.name()
-                + " has no transactions, which following a log needs. Change its engine.");
+                + " has no transactions, which following a log and repairing need. Change its"
+                + " engine.");
       }
       session.writing().turnTo(target);
       return work.run();

@@ -34,8 +34,12 @@ public record JdbcChangeWriters(Dialect dialect, Endpoint endpoint, boolean bulk
               + " in the target, but this user cannot create or change it",
           e);
     }
+    return withoutLedger(sessions.dialect(), endpoint, options);
+  }
+
+  public static ChangeWriters withoutLedger(Dialect dialect, Endpoint endpoint, Options options) {
     return new JdbcChangeWriters(
-        sessions.dialect(),
+        dialect,
         endpoint,
         options.get(WriterOptions.INSERT_PATH) == WriterOptions.InsertPath.COPY,
         options.get(FitPolicy.ROUND));

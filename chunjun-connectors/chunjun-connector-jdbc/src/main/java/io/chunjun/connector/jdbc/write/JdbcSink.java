@@ -12,7 +12,9 @@ import io.chunjun.connector.jdbc.option.WriterOptions;
 import io.chunjun.core.catalog.Column;
 import io.chunjun.core.catalog.LoadOrder;
 import io.chunjun.core.catalog.Table;
+import io.chunjun.core.connector.Database;
 import io.chunjun.core.connector.JobContext;
+import io.chunjun.core.connector.ReadBack;
 import io.chunjun.core.connector.ReadOrder;
 import io.chunjun.core.connector.SinkSide;
 import io.chunjun.core.connector.SourceTable;
@@ -40,6 +42,7 @@ public final class JdbcSink implements SinkSide {
   private final JobContext context;
   private final Function<List<SourceTable>, List<Destination>> pairing;
   private final JdbcTargets state;
+  private final Function<Endpoint, Database> reopening;
   private List<Destination> destinations = List.of();
   private boolean appliesChanges;
 
@@ -47,7 +50,9 @@ public final class JdbcSink implements SinkSide {
       Sessions sessions,
       Options options,
       JobContext context,
+      Function<Endpoint, Database> reopening,
       Function<List<SourceTable>, List<Destination>> pairing) {
+    this.reopening = reopening;
     this.sessions = sessions;
     this.options = options;
     this.context = context;
@@ -56,9 +61,14 @@ public final class JdbcSink implements SinkSide {
   }
 
   /** What a job file's writer names. Columns pair up by position. */
-  public static SinkSide ofJob(Sessions sessions, Options job, JobContext context) {
+  public static SinkSide ofJob(
+      Sessions sessions, Options job, JobContext context, Function<Endpoint, Database> reopening) {
     return new JdbcSink(
-        sessions, job, context, sources -> pairInOrder(named(sessions, job), sources, job));
+        sessions,
+        job,
+        context,
+        reopening,
+        sources -> pairInOrder(named(sessions, job), sources, job));
   }
 
   /** One table for each source table. Columns pair up by name. */
@@ -68,11 +78,13 @@ public final class JdbcSink implements SinkSide {
       List<Table> tables,
       WriteMode mode,
       Options options,
-      JobContext context) {
+      JobContext context,
+      Function<Endpoint, Database> reopening) {
     return new JdbcSink(
         sessions,
         options,
         context,
+        reopening,
         sources ->
             IntStream.range(0, tables.size())
                 .mapToObj(
@@ -160,6 +172,20 @@ public final class JdbcSink implements SinkSide {
   @Override
   public Optional<TargetState> state() {
     return Optional.of(state);
+  }
+
+  @Override
+  public List<ReadBack> readBack() {
+    FitPolicy policy = FitPolicy.from(options, context.zone());
+    return destinations.stream()
+        .map(
+            each ->
+                new ReadBack(
+                    each.written(),
+                    policy,
+                    sessions.dialect().location(each.endpoint()),
+                    () -> reopening.apply(each.endpoint())))
+        .toList();
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.chunjun.connector.jdbc.write;
 
 import static java.util.stream.Collectors.joining;
 
+import io.chunjun.connector.jdbc.catalog.JdbcCatalog;
 import io.chunjun.connector.jdbc.catalog.JdbcLedger;
 import io.chunjun.connector.jdbc.catalog.Sessions;
 import io.chunjun.connector.jdbc.dialect.Dialect;
@@ -107,6 +108,18 @@ final class JdbcTargets implements TargetState, AutoCloseable {
   public long countRowsRoughly(int table) {
     long estimate = destinations.get(table).target().table().estimatedRows();
     return estimate > MOST_COUNTED ? estimate / 2 : countRows(table);
+  }
+
+  @Override
+  public Optional<Boolean> hasRows(int table) {
+    Destination destination = destinations.get(table);
+    try {
+      return Optional.of(
+          new JdbcCatalog(sessions, destination.endpoint(), context)
+              .hasRows(destination.target().table()));
+    } catch (RefusedException mayOnlyWrite) {
+      return Optional.of(true);
+    }
   }
 
   @Override

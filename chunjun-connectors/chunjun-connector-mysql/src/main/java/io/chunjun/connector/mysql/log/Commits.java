@@ -2,6 +2,7 @@ package io.chunjun.connector.mysql.log;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.util.concurrent.Uninterruptibles;
+import io.chunjun.connector.jdbc.dialect.Session;
 import io.chunjun.connector.jdbc.dialect.SqlErrors;
 import io.chunjun.connector.mysql.MySqlSession;
 import java.sql.SQLException;
@@ -89,7 +90,7 @@ final class Commits {
   }
 
   /** Of what a list has now, that which it still has after the time. */
-  private static Set<String> outwait(MySqlSession.Work<List<String>> list, Duration most)
+  private static Set<String> outwait(Session.Work<List<String>> list, Duration most)
       throws SQLException {
     Set<String> left = new HashSet<>(list.run());
     long start = System.nanoTime();

@@ -33,6 +33,15 @@ record LogAccess(Dialect dialect, Endpoint endpoint, long serverId, boolean fail
   }
 
   @Override
+  public String end() {
+    try (MySqlSession session = connect()) {
+      return new LogStatus(session).end().stored();
+    } catch (SQLException e) {
+      throw SqlErrors.failure("Cannot find the end of the binary log of " + endpoint, e);
+    }
+  }
+
+  @Override
   public boolean isAtOrBefore(String position, String other) {
     return Position.parse(position).isAtOrBefore(Position.parse(other));
   }

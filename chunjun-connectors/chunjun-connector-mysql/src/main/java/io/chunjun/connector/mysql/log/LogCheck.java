@@ -1,5 +1,6 @@
 package io.chunjun.connector.mysql.log;
 
+import io.chunjun.connector.jdbc.dialect.Session;
 import io.chunjun.connector.jdbc.dialect.SqlErrors;
 import io.chunjun.connector.mysql.MySqlSession;
 import io.chunjun.core.error.JobFailedException;
@@ -176,7 +177,7 @@ final class LogCheck {
   }
 
   /** Any other refusal by the server comes after its check of the grants. */
-  private static boolean isAllowed(MySqlSession.Work<?> attempt) throws SQLException {
+  private static boolean isAllowed(Session.Work<?> attempt) throws SQLException {
     try {
       attempt.run();
       return true;

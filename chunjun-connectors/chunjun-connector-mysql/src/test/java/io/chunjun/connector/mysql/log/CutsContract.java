@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.Multisets;
+import io.chunjun.connector.jdbc.dialect.Session;
 import io.chunjun.connector.jdbc.read.Cuts;
 import io.chunjun.connector.kit.Server;
 import io.chunjun.connector.kit.TestDatabase;
@@ -195,8 +196,7 @@ abstract class CutsContract {
     }
   }
 
-  private void whileWriting(TestDatabase db, Turn turn, MySqlSession.Work<?> read)
-      throws Exception {
+  private void whileWriting(TestDatabase db, Turn turn, Session.Work<?> read) throws Exception {
     AtomicBoolean over = new AtomicBoolean();
     AtomicInteger turns = new AtomicInteger();
     ExecutorService threads = Executors.newFixedThreadPool(WRITERS);

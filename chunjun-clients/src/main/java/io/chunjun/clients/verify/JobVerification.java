@@ -1,0 +1,148 @@
+package io.chunjun.clients.verify;
+
+import com.google.common.base.Stopwatch;
+import io.chunjun.clients.run.Host;
+import io.chunjun.clients.run.OpenJob;
+import io.chunjun.clients.run.SplitWork;
+import io.chunjun.core.catalog.TableName;
+import io.chunjun.core.connector.Database;
+import io.chunjun.core.connector.ReadBack;
+import io.chunjun.core.connector.SinkSide;
+import io.chunjun.core.connector.SourceSide;
+import io.chunjun.core.connector.SourceTable;
+import io.chunjun.core.connector.TargetState;
+import io.chunjun.core.error.RefusedException;
+import io.chunjun.core.transform.Steps;
+import io.chunjun.restore.Origins;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * Compares what a job's reader gives, after its transformers, with what its writer's tables have.
+ */
+public record JobVerification(OpenJob job, Host host) {
+  /** Refuses a job that cannot be verified. It reads no rows. */
+  public void check() {
+    SplitWork work = work();
+    SourceSide source = work.source();
+    if (source.subscription().isPresent()
+        || work.identity().hasOffsets()
+        || (source.isEndless() && source.following().isEmpty())) {
+      throw new RefusedException(
+          "The job reads a log or a queue, which does not say what its target should hold now."
+              + " Verify the two databases, or a job that reads the tables.");
+    }
+    checkTargets(work.sink().readBack());
+  }
+
+  public Verdict run(Verifier verifier) {
+    Stopwatch watch = Stopwatch.createStarted();
+    check();
+    SplitWork work = work();
+    SinkSide sink = work.sink();
+    boolean hasCursor = work.keepsPosition();
+    SourceSide source =
+        hasCursor
+            ? work.source()
+                .upTo(job.book(host).states())
+                .orElseThrow(
+                    () ->
+                        new RefusedException(
+                            "The job goes on by a position, and its reader cannot read the rows up"
+                                + " to that again."))
+            : work.source();
+    // A row that the job is yet to deliver would then be there twice.
+    String obstacle =
+        hasCursor && sink.state().filter(TargetState::isIdempotent).isEmpty()
+            ? "the job has a cursor and does not upsert, so its next run could write the row again"
+            : "";
+    if (!sink.after().isEmpty()) {
+      verifier.run().note("What the job's postSql does to the rows shows as differences.");
+    }
+    List<Target> targets =
+        IntStream.range(0, work.tables().size())
+            .mapToObj(
+                table ->
+                    new Target(
+                        sink.readBack().get(table),
+                        work.originOf(table),
+                        sink.clearsTargets(),
+                        obstacle))
+            .toList();
+    return new Verdict(
+        verify(verifier, source, work.steps(), work.tables(), targets),
+        verifier.request(),
+        watch.elapsed());
+  }
+
+  /** Where one source table goes. */
+  record Target(ReadBack back, Origins.Origin origin, boolean isCleared, String obstacle) {}
+
+  static void checkTargets(List<ReadBack> targets) {
+    if (targets.isEmpty()) {
+      throw new RefusedException(
+          "The job's writer has no table that can be read back by key. For files, verify the source"
+              + " against their folder.");
+    }
+  }
+
+  /** One target for each source table. The databases have their turns one after another. */
+  static List<Verdict.OfTable> verify(
+      Verifier verifier,
+      SourceSide source,
+      Steps steps,
+      List<SourceTable> arriving,
+      List<Target> targets) {
+    Map<String, Map<TableName, List<Integer>>> byPlace =
+        IntStream.range(0, targets.size())
+            .boxed()
+            .collect(
+                Collectors.groupingBy(
+                    table -> targets.get(table).back.place(),
+                    LinkedHashMap::new,
+                    Collectors.groupingBy(
+                        table -> targets.get(table).back.written().table().name(),
+                        LinkedHashMap::new,
+                        Collectors.toList())));
+    List<Origins.Origin> origins = targets.stream().map(Target::origin).distinct().toList();
+    List<Verdict.OfTable> verdicts = new ArrayList<>();
+    for (Map<TableName, List<Integer>> tables : byPlace.values()) {
+      List<Pairing.Pair> pairs = new ArrayList<>();
+      for (List<Integer> sources : tables.values()) {
+        Target first = targets.get(sources.get(0));
+        if (sources.stream()
+                .map(table -> targets.get(table).back.written().listed())
+                .distinct()
+                .count()
+            > 1) {
+          throw new RefusedException(
+              "The job writes different columns of "
+                  + first.back.written().table().name()
+                  + " in different statements. Verify each by itself.");
+        }
+        pairs.add(
+            new Pairing.Pair(
+                sources,
+                origins,
+                first.back.written(),
+                first.isCleared ? Pairing.Claim.CLEARED : Pairing.Claim.OWN_ROWS,
+                first.obstacle));
+      }
+      ReadBack any = targets.get(pairs.get(0).sources().get(0)).back;
+      try (Database database = any.database().get()) {
+        verdicts.addAll(
+            verifier.verify(
+                new Pairing(source, steps, arriving, any.policy(), database, pairs, null)));
+      }
+    }
+    return verdicts;
+  }
+
+  private SplitWork work() {
+    return (SplitWork) job.work();
+  }
+}

@@ -1,0 +1,99 @@
+package io.chunjun.clients.verify;
+
+import io.chunjun.clients.terminal.Figures;
+import io.chunjun.core.error.JobFailedException;
+import io.chunjun.core.error.OutageException;
+import io.chunjun.restore.FollowView;
+import io.chunjun.restore.Origins;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+
+/** Tells from a target's ledger whose rows its tables have. */
+final class Ownership {
+  private final Pairing pairing;
+  private final Request request;
+  private final Set<String> followedByOthers = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+  private BiFunction<String, List<Origins.Origin>, Origins.Share> shares =
+      (table, own) -> Origins.Share.UNRECORDED;
+  private String unreadable = "";
+
+  Ownership(Pairing pairing, Request request, Consumer<String> notes) {
+    this.pairing = pairing;
+    this.request = request;
+    Following own = pairing.following();
+    try {
+      pairing
+          .target()
+          .ledgerToRead()
+          .ifPresent(
+              ledger -> {
+                shares = new Origins(ledger).shares();
+                FollowView.in(ledger).stream()
+                    .filter(job -> own == null || !own.key().equals(job.key()))
+                    .forEach(
+                        job -> job.tables().forEach(table -> followedByOthers.add(table.target())));
+              });
+    } catch (OutageException e) {
+      throw e;
+    } catch (JobFailedException e) {
+      shares = (table, origins) -> Origins.Share.UNCLEAR;
+      unreadable =
+          "this user may not read the target's ledger, which says who else writes the table";
+      notes.accept("Nothing is known of other jobs, as " + unreadable + ".");
+    }
+    List<String> live =
+        pairing.pairs().stream()
+            .filter(this::isFollowedOnlyByOthers)
+            .map(Pairing.Pair::name)
+            .toList();
+    if (!live.isEmpty()) {
+      notes.accept(
+          "A job with another name or source address follows a log into "
+              + Figures.firstOf(live, ", ")
+              + ". Its latest changes can show as differences.");
+    }
+  }
+
+  Comparison.Extras extras(Pairing.Pair pair) {
+    boolean claimsTable = pair.claim() != Pairing.Claim.OWN_ROWS;
+    boolean isClear =
+        pair.sources().stream()
+            .map(pairing::coverage)
+            .allMatch(
+                coverage ->
+                    coverage.opaque().isEmpty()
+                        && coverage.filtered().stream()
+                            .noneMatch(
+                                column -> pair.written().listed().get(column).isGenerated()));
+    Origins.Share share = shares.apply(pair.name(), pair.origins());
+    if (request.exclusive()) {
+      return Comparison.Extras.OWN;
+    } else if (share == Origins.Share.SHARED
+        || (pairing.isFollowed(pair) && followedByOthers.contains(pair.name()))) {
+      return Comparison.Extras.OF_OTHERS;
+    }
+    boolean isOwn =
+        share == Origins.Share.OWN
+            ? claimsTable || isClear
+            : share == Origins.Share.UNRECORDED && claimsTable && !request.followsLoad();
+    if (isOwn && !followedByOthers.contains(pair.name())) {
+      return Comparison.Extras.OWN;
+    }
+    return request.followsLoad() ? Comparison.Extras.OF_OTHERS : Comparison.Extras.UNCLEAR;
+  }
+
+  /** Why no row of the table may be repaired; empty if they may. */
+  String obstacle(Pairing.Pair pair) {
+    if (isFollowedOnlyByOthers(pair)) {
+      return "another job follows a log into the table. Verify with that job's source and --name";
+    }
+    return pair.obstacle().isEmpty() ? unreadable : pair.obstacle();
+  }
+
+  private boolean isFollowedOnlyByOthers(Pairing.Pair pair) {
+    return followedByOthers.contains(pair.name()) && !pairing.isFollowed(pair);
+  }
+}
