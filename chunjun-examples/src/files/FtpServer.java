@@ -29,6 +29,7 @@ final class FtpServer {
       SslConfigurationFactory tls = new SslConfigurationFactory();
       tls.setKeystoreFile(new File(arguments[1], "server.p12"));
       tls.setKeystorePassword(arguments[3]);
+      tls.setClientAuthentication(kind.startsWith("MUTUAL") ? "NEED" : "NONE");
       listener.setSslConfiguration(tls.createSslConfiguration());
       listener.setImplicitSsl(kind.startsWith("IMPLICIT"));
     }

@@ -24,8 +24,8 @@ abstract class ServerFiles implements OwnFiles {
       case SFTP -> new SftpFiles(server.options(), root);
       case S3 -> new S3Files(server.options(), root);
       case HDFS, TWIN_HDFS, KERBEROS_HDFS -> new HdfsFiles(server, root);
-      case FTPS, IMPLICIT_FTPS ->
-          throw new IllegalArgumentException("There is no own client for FTPS.");
+      case FTPS, IMPLICIT_FTPS, MUTUAL_FTPS, OLD_SFTP ->
+          throw new IllegalArgumentException("There is no own client for " + server.kind());
     };
   }
 

@@ -41,7 +41,11 @@ public final class FileServer implements AutoCloseable {
     OLD_FTP("Ftp"),
     FTPS("Ftp"),
     IMPLICIT_FTPS("Ftp"),
+    /** A client must show the certificate of its own server.p12. */
+    MUTUAL_FTPS("Ftp"),
     SFTP("Sftp"),
+    /** It has only SHA-1, in signatures and the key exchange. */
+    OLD_SFTP("Sftp"),
     /** Its second port has TLS. */
     S3("S3"),
     HDFS("Hdfs"),
@@ -127,7 +131,7 @@ public final class FileServer implements AutoCloseable {
           options.putAll(
               Map.of("host", "127.0.0.1", "port", port(0), "username", USER, "password", PASSWORD));
     }
-    if (kind == Kind.SFTP) {
+    if (kind.name().endsWith("SFTP")) {
       options.putAll(Map.of("protocol", "sftp", "hostKey", text("host.fingerprint")));
     } else if (kind.name().endsWith("FTPS")) {
       options.putAll(
