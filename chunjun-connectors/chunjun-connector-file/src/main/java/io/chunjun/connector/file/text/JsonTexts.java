@@ -9,6 +9,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.core.util.JsonParserDelegate;
 import com.google.common.base.CharMatcher;
 import io.chunjun.connector.file.format.InputFile;
 import io.chunjun.connector.queue.format.Jsons;
@@ -56,7 +57,7 @@ final class JsonTexts {
         span.from() == 0
             ? Decoded.start(in, format.encoding())
             : Decoded.rest(in, format.encoding());
-    this.document = inLines ? null : factory.createParser(text);
+    this.document = inLines ? null : new Measuring(factory.createParser(text));
     this.number = span.line() - 1;
   }
 
@@ -172,6 +173,22 @@ final class JsonTexts {
         followsCr = buffer[position++] == '\r';
         return true;
       }
+    }
+  }
+
+  /** The library measures a text only when its buffer grows. */
+  private static final class Measuring extends JsonParserDelegate {
+    Measuring(JsonParser json) {
+      super(json);
+    }
+
+    @Override
+    public @Nullable JsonToken nextToken() throws IOException {
+      JsonToken token = super.nextToken();
+      if (token == JsonToken.VALUE_STRING) {
+        streamReadConstraints().validateStringLength(getTextLength());
+      }
+      return token;
     }
   }
 }
