@@ -1,5 +1,6 @@
 package io.chunjun.connector.file.excel;
 
+import io.chunjun.connector.file.format.DecimalSign;
 import io.chunjun.connector.file.format.FileFormat;
 import io.chunjun.connector.file.format.FormatChoice;
 import io.chunjun.connector.file.format.InputFormat;
@@ -62,6 +63,7 @@ public final class ExcelFormat implements FileFormat {
         HAS_HEADER,
         TextOptions.SKIP_LINES,
         TextOptions.EMPTY_ROWS,
+        DecimalSign.OPTION,
         SHEET,
         MERGED);
   }
@@ -85,6 +87,7 @@ public final class ExcelFormat implements FileFormat {
         !isUnplaced && options.find(HAS_HEADER).orElse(choice.hasHeader()),
         isUnplaced ? skipped + 1 : skipped,
         options.find(TextOptions.EMPTY_ROWS).orElse(null),
+        options.get(DecimalSign.OPTION),
         options.find(SHEET).orElse(null),
         options.find(MERGED).orElse(null));
   }

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * Reads workbooks.
  *
  * @param emptyRows null if only those that a job has written are rows
+ * @param decimalSign that of cells of text that are read as numbers
  * @param sheet null for the only one with cells
  * @param merged null if a row with merged cells is bad
  */
@@ -20,6 +21,7 @@ record ExcelInput(
     boolean hasHeader,
     long skipLines,
     TextOptions.@Nullable EmptyRows emptyRows,
+    char decimalSign,
     @Nullable String sheet,
     @Nullable Merged merged)
     implements InputFormat {

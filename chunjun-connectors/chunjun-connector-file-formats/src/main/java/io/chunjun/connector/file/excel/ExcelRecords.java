@@ -7,6 +7,7 @@ import com.google.common.base.Ascii;
 import io.chunjun.connector.file.binary.Damage;
 import io.chunjun.connector.file.binary.Holding;
 import io.chunjun.connector.file.binary.Values;
+import io.chunjun.connector.file.format.DecimalSign;
 import io.chunjun.connector.file.format.RecordReader;
 import io.chunjun.connector.file.format.RowBuilder;
 import io.chunjun.connector.queue.format.UndecodableException;
@@ -97,7 +98,12 @@ final class ExcelRecords implements RecordReader {
         if (into.wants(i) && value instanceof Book.Flaw flaw) {
           throw new UndecodableException("the cell " + place(row, margin + i) + " " + flaw.cause());
         } else if (into.wants(i)) {
-          Values.addLoosely(into, i, value);
+          Values.addLoosely(
+              into,
+              i,
+              value instanceof String text && into.kind(i).isNumber()
+                  ? DecimalSign.withPoint(text, format.decimalSign())
+                  : value);
         }
       }
     } catch (UndecodableException e) {

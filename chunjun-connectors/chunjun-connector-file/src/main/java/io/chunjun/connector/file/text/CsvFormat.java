@@ -3,6 +3,7 @@ package io.chunjun.connector.file.text;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.CharMatcher;
+import io.chunjun.connector.file.format.DecimalSign;
 import io.chunjun.connector.file.format.FileFormat;
 import io.chunjun.connector.file.format.FormatChoice;
 import io.chunjun.connector.file.format.Habits;
@@ -45,19 +46,6 @@ public final class CsvFormat implements FileFormat {
           "nullFormat",
           OptionType.EXACT_TEXT,
           "Stands for NULL, unless it is quoted. By default an empty field does.");
-  private static final Option<Character> DECIMAL_SIGN =
-      Option.of(
-              "decimalSeparator",
-              OptionType.scalar(
-                  ". or ,",
-                  text -> {
-                    if (!text.matches("[.,]")) {
-                      throw new IllegalArgumentException("must be a point or a comma.");
-                    }
-                    return text.charAt(0);
-                  }),
-              "That of the fields that are read as numbers.")
-          .withDefault('.');
   private static final Option<Boolean> TRIMS =
       Option.of(
           "trimSpaces",
@@ -105,7 +93,7 @@ public final class CsvFormat implements FileFormat {
     return SYNTAX.and(
         TextOptions.SKIP_LINES,
         TextOptions.EMPTY_ROWS,
-        DECIMAL_SIGN,
+        DecimalSign.OPTION,
         TRIMS,
         RAGGED,
         TextOptions.LONGEST);
@@ -127,7 +115,7 @@ public final class CsvFormat implements FileFormat {
         choice.hasHeader(),
         options.get(TextOptions.SKIP_LINES),
         options.find(TextOptions.EMPTY_ROWS).orElse(keepsEmpty ? TextOptions.EmptyRows.KEEP : null),
-        options.get(DECIMAL_SIGN) == ',',
+        options.get(DecimalSign.OPTION) == ',',
         options.get(RAGGED),
         options.get(TextOptions.LONGEST).intValue());
   }

@@ -1,5 +1,6 @@
 package io.chunjun.connector.file.text;
 
+import io.chunjun.connector.file.format.DecimalSign;
 import io.chunjun.connector.file.format.InputFile;
 import io.chunjun.connector.file.format.RecordReader;
 import io.chunjun.connector.file.format.RowBuilder;
@@ -15,16 +16,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** The records of one part of a file of delimited text. Each part first reads the file's top. */
 final class CsvRecords implements RecordReader {
-  private static final Pattern WITH_COMMA =
-      Pattern.compile("\\s*[-+]?[\\d. ]*,\\d+(?:[eE][-+]?\\d+)?\\s*");
-  private static final Pattern WITH_POINT =
-      Pattern.compile("\\s*[-+]?[\\d, ]*\\.[\\d.,]+(?:[eE][-+]?\\d+)?\\s*");
-
   private final CsvInput format;
   private final char[] nullText;
   private final List<String> first;
@@ -194,28 +189,14 @@ final class CsvRecords implements RecordReader {
         && Arrays.equals(text, offset, offset + length, nullText, 0, length)) {
       row.addNull(position);
     } else if (kind.isNumber() && (format.hasDecimalCommas() || has(',', text, offset, length))) {
-      char[] number = withPoint(new String(text, offset, length)).toCharArray();
+      char[] number =
+          DecimalSign.withPoint(
+                  new String(text, offset, length), format.hasDecimalCommas() ? ',' : '.')
+              .toCharArray();
       row.addText(position, number, 0, number.length);
     } else {
       row.addText(position, text, offset, length);
     }
-  }
-
-  /** Either sign can also group thousands, so only the one that the job names is taken. */
-  private String withPoint(String number) throws UndecodableException {
-    if (format.hasDecimalCommas() && WITH_POINT.matcher(number).matches()) {
-      throw new UndecodableException(
-          "the number "
-              + number
-              + " has a point, and decimalSeparator is a comma. Save it without thousands"
-              + " separators");
-    } else if (!format.hasDecimalCommas() && WITH_COMMA.matcher(number).matches()) {
-      throw new UndecodableException(
-          "the number "
-              + number
-              + " has a comma. If that is its decimal point, set decimalSeparator to a comma");
-    }
-    return format.hasDecimalCommas() ? number.replace(',', '.') : number;
   }
 
   private static boolean has(char wanted, char[] text, int offset, int length) {
