@@ -78,4 +78,30 @@ class AvroTest {
     assertThat(read.rows()).containsExactly("{\"k\":\"v\"}|5" + rest, "{\"k\":\"v\"}|five" + rest);
     assertThat(read.bad()).singleElement().asString().startsWith("2: a nested text is not UTF-8");
   }
+
+  @Test
+  void aValueMayHaveTwoHundredLevels() throws IOException {
+    Schema schema =
+        new Schema.Parser()
+            .parse(
+                """
+                {"type": "record", "name": "r", "fields": [{"name": "a", "type": ["null", "r"]}]}
+                """);
+    Path file = folder.resolve("t.avro");
+    try (DataFileWriter<Object> writer =
+        new DataFileWriter<>(new GenericDatumWriter<>(schema)).create(schema, file.toFile())) {
+      for (int levels : List.of(200, 201)) {
+        GenericData.Record row = new GenericData.Record(schema);
+        for (int i = 0; i < levels; i++) {
+          row = new GenericRecordBuilder(schema).set("a", row).build();
+        }
+        writer.append(row);
+      }
+    }
+
+    Trip.Read read = Trip.read(file);
+
+    assertThat(read.rows()).containsExactly("{\"a\":".repeat(200) + "null" + "}".repeat(200));
+    assertThat(read.bad()).singleElement().asString().startsWith("2: ").contains("over 200 levels");
+  }
 }

@@ -109,6 +109,17 @@ class OrcTest {
         .hasMessageContaining("transactional");
   }
 
+  @Test
+  void aSchemaMayHaveAHundredLevels() throws IOException {
+    write("struct<a:".repeat(101) + "int" + ">".repeat(101), 1, batch -> {});
+    assertThat(Trip.read(folder.resolve("t.orc")).rows())
+        .containsExactly("{\"a\":".repeat(100) + "0" + "}".repeat(100));
+
+    write("struct<a:".repeat(102) + "int" + ">".repeat(102), 1, batch -> {});
+    assertThatThrownBy(() -> Trip.read(folder.resolve("t.orc")))
+        .hasMessageContaining("over 100 levels");
+  }
+
   private void write(String type, int rows, Consumer<VectorizedRowBatch> filling)
       throws IOException {
     TypeDescription schema = TypeDescription.fromString(type);
