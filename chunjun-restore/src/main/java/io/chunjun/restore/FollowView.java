@@ -1,13 +1,30 @@
 package io.chunjun.restore;
 
+import io.chunjun.core.connector.Database;
 import io.chunjun.core.connector.Ledger;
 import io.chunjun.core.error.JobFailedException;
+import io.chunjun.core.error.OutageException;
 import java.util.List;
+import java.util.Optional;
 
 /** A job that follows a log, as others see it in its target's ledger. */
 public record FollowView(Ledger ledger, String key) {
   public static List<FollowView> in(Ledger ledger) {
     return FollowBook.jobsIn(ledger).stream().map(key -> new FollowView(ledger, key)).toList();
+  }
+
+  /** Nothing either if this user may not read the target's ledger. */
+  public static Optional<FollowView> find(Database target, String key) {
+    try {
+      return target.ledgerToRead().stream()
+          .flatMap(ledger -> in(ledger).stream())
+          .filter(job -> job.key.equals(key))
+          .findFirst();
+    } catch (OutageException e) {
+      throw e;
+    } catch (JobFailedException e) {
+      return Optional.empty();
+    }
   }
 
   public FollowRecord job() {

@@ -4,6 +4,8 @@ import io.chunjun.core.connector.Journal;
 import io.chunjun.core.connector.Ledger;
 import io.chunjun.core.connector.SinkSide;
 import io.chunjun.core.connector.TargetState;
+import io.chunjun.core.error.JobFailedException;
+import io.chunjun.core.error.OutageException;
 import io.chunjun.core.internal.Delivery;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -70,6 +72,17 @@ public final class RunBook {
     return ledger.read(job.runs()).keySet().stream()
         .map(name -> name.substring(job.runs().length()))
         .toList();
+  }
+
+  /** Whether a ledger has an unfinished run of this very job. */
+  public static boolean isUnfinished(JobIdentity job, Ledger ledger) {
+    try {
+      return ledger.get(job.runs() + job.key()).isPresent();
+    } catch (OutageException e) {
+      throw e;
+    } catch (JobFailedException mayNotRead) {
+      return false;
+    }
   }
 
   /** The unfinished runs of any job in this ledger that used built-in dates. */

@@ -1,20 +1,43 @@
 package io.chunjun.clients.cli;
 
+import static java.util.stream.Collectors.joining;
+
+import io.chunjun.clients.check.Checklist;
+import io.chunjun.clients.check.JobCheck;
+import io.chunjun.clients.follow.FollowCheck;
 import io.chunjun.clients.job.JobText;
 import io.chunjun.clients.job.Web;
+import io.chunjun.clients.run.OpenJob;
 import io.chunjun.clients.run.Run;
+import io.chunjun.clients.sync.DatabaseSync;
+import io.chunjun.clients.sync.FolderSync;
+import io.chunjun.clients.sync.SyncCheck;
 import io.chunjun.clients.terminal.Terminal;
+import io.chunjun.core.connector.Database;
+import io.chunjun.core.connector.Finding;
+import io.chunjun.core.connector.JobContext;
 import io.chunjun.core.error.RefusedException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 
 @CommandLine.Command(
     name = "check",
-    description = "Check job files, and their logins, tables and columns, without moving rows.")
+    description = "Check job files or a sync against their databases, without writing anything.",
+    customSynopsis = "chunjun check [OPTION]... JOB... | SOURCE TARGET",
+    sortOptions = false)
 final class CheckCommand implements Subcommand {
-  @CommandLine.Parameters(paramLabel = "JOB", arity = "1..*", description = "The jobs' files.")
+  @CommandLine.Parameters(
+      paramLabel = "JOB... | SOURCE TARGET",
+      arity = "1..*",
+      description = "The jobs' files, or the two ends of a sync.")
   List<String> files = new ArrayList<>();
 
   @CommandLine.Option(
@@ -22,36 +45,163 @@ final class CheckCommand implements Subcommand {
       description = "Check only the files, and touch no network.")
   boolean offline;
 
+  @CommandLine.Option(
+      names = "--parallelism",
+      paramLabel = "N",
+      description = "For how many readers the splits are planned.")
+  @Nullable Integer parallelism;
+
+  @CommandLine.Option(
+      names = "--name",
+      paramLabel = "NAME",
+      description = "That of a sync which follows a log, if it has one.")
+  String name = "";
+
   @CommandLine.Mixin JobFlags flags = new JobFlags();
+  @CommandLine.Mixin EndFlags both = new EndFlags();
+  @CommandLine.Mixin TableFlags creating = new TableFlags();
+  @CommandLine.Mixin SyncLogFlags log = new SyncLogFlags();
 
   @Override
   public int execute(Installation installation) {
-    Terminal terminal = installation.terminal();
-    int exit = DONE;
-    if (offline) {
+    log.checkUse();
+    if (namesDatabases()) {
+      return report(
+          installation,
+          verdict ->
+              installation
+                  .terminal()
+                  .print(
+                      verdict
+                          + files.stream()
+                              .map(end -> SyncCommand.shown(end).replace(":@", "@"))
+                              .collect(joining(" "))),
+          run -> checkSync(installation, run));
+    }
+    both.checkUnused();
+    if (creating.isAnySet() || log.follows || !name.isEmpty()) {
+      throw new RefusedException(
+          "The options of a sync need SOURCE and TARGET.\nSee \"chunjun check --help\".");
+    } else if (offline) {
       flags.leaveSecretsUnread(installation);
     }
-    for (String file : files) {
-      try {
-        if (offline && Web.isUrl(file)) {
-          throw new RefusedException("--offline touches no network. Download the job first.");
-        }
-        Run run = Run.silent(installation.host());
-        ParsedJob job = new ParsedJob(JobText.read(file), flags, installation, run);
-        if (offline) {
-          job.checkOffline();
-        } else {
-          job.check();
-        }
-        judge(terminal, "ok ", file);
-        run.outcome().notes().forEach(note -> terminal.print("  note: " + note));
-      } catch (RefusedException e) {
-        judge(terminal, "refused ", file);
-        terminal.print(String.valueOf(e.getMessage()).indent(2).stripTrailing());
-        exit = REFUSED;
+    return files.stream()
+        .mapToInt(
+            file ->
+                report(
+                    installation,
+                    verdict -> judge(installation.terminal(), verdict, file),
+                    run -> checkJob(installation, run, file)))
+        .max()
+        .orElseThrow();
+  }
+
+  /** A word that is a file, a job's URL or ends as a job's file does is none. */
+  private boolean namesDatabases() {
+    return files.size() == 2
+        && files.stream()
+            .noneMatch(
+                word ->
+                    Web.isUrl(word)
+                        || Files.exists(Path.of(word))
+                        || word.matches("(?is)[^:]*(\\.(json|ya?ml|sql)|/[^:]*)"));
+  }
+
+  private Checklist checkJob(Installation installation, Run run, String file) {
+    if (offline && Web.isUrl(file)) {
+      throw new RefusedException("--offline touches no network. Download the job first.");
+    }
+    ParsedJob job = new ParsedJob(JobText.read(file), flags, installation, run);
+    if (offline) {
+      job.checkOffline();
+      return new Checklist();
+    }
+    return job.check(RunFlags.parallelism(parallelism, job.parallelism()));
+  }
+
+  private Checklist checkSync(Installation installation, Run run) {
+    if (offline) {
+      throw new RefusedException(
+          "--offline checks job files. A sync has only its databases to check.");
+    } else if (SyncCommand.queue(installation, files.get(1), both.targetPasswordFile, flags)
+        .isPresent()) {
+      throw new RefusedException(
+          "A queue has no tables to check against. Check a job file with its writer.");
+    }
+    EndFlags.Ends ends =
+        both.ends(
+            installation, both.source(installation, files.get(0), flags), files.get(1), flags);
+    DatabaseSync.Request request = creating.request(both.tables, ends);
+    int readers = RunFlags.parallelism(parallelism, EndFlags.defaultParallelism());
+    JobContext context = run.contextOfEndless(readers, null);
+    Checklist list = new Checklist();
+    if (ends.to().access().writesFolders() && !log.follows) {
+      FolderSync folders =
+          new FolderSync(ends.from(), ends.reading(), ends.to(), ends.writing(), request);
+      folders.check();
+      list.attempt(
+          Finding.Topic.CONNECTION,
+          () -> {
+            try (OpenJob job = folders.open(context)) {
+              new JobCheck(list, run, readers).of(job);
+            }
+          });
+      return list;
+    }
+    try (Database source =
+            open(
+                list,
+                "source " + SyncCommand.shown(ends.from().address().url()),
+                () ->
+                    ends.from()
+                        .access()
+                        .openSource(ends.from().address(), ends.reading(), context));
+        Database target =
+            open(
+                list,
+                "target " + SyncCommand.shown(ends.to().address().url()),
+                () ->
+                    ends.to().access().openToCheck(ends.to().address(), ends.writing(), context))) {
+      if (source != null && target != null) {
+        list.attempt(
+            Finding.Topic.TABLE,
+            log.follows
+                ? new FollowCheck(list, source, target, log.request(name, request), readers)::run
+                : new SyncCheck(list, source, target, request, context)::run);
       }
     }
-    return exit;
+    return list;
+  }
+
+  /** Null if it cannot be reached. */
+  private static @Nullable Database open(Checklist list, String end, Supplier<Database> opener) {
+    Database database = list.ask(Finding.Topic.CONNECTION, opener).orElse(null);
+    if (database != null && !list.attempt(Finding.Topic.CONNECTION, database.catalog()::identity)) {
+      database.close();
+      return null;
+    } else if (database != null) {
+      list.pass(Finding.Topic.CONNECTION, end);
+    }
+    return database;
+  }
+
+  private static int report(
+      Installation installation, Consumer<String> heading, Function<Run, Checklist> check) {
+    Terminal terminal = installation.terminal();
+    Run run = Run.silent(installation.host());
+    try {
+      Checklist list = check.apply(run);
+      heading.accept(list.hasFailed() ? "refused " : "ok ");
+      Optional.of(list.text()).filter(text -> !text.isEmpty()).ifPresent(terminal::print);
+      run.outcome().notes().stream()
+          .filter(note -> !list.hasFailed())
+          .forEach(note -> terminal.print("  note: " + note));
+      return list.hasFailed() ? REFUSED : DONE;
+    } catch (RefusedException e) {
+      heading.accept("refused ");
+      terminal.print(String.valueOf(e.getMessage()).indent(2).stripTrailing());
+      return REFUSED;
+    }
   }
 
   private static void judge(Terminal terminal, String verdict, String job) {

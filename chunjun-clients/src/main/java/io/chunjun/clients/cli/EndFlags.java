@@ -78,12 +78,8 @@ final class EndFlags {
     return SyncCommand.url(installation, "SOURCE", text, sourcePasswordFile, flags);
   }
 
-  Ends ends(
-      Installation installation,
-      DatabaseUrl from,
-      String target,
-      JobFlags flags,
-      Findings findings) {
+  Ends ends(Installation installation, DatabaseUrl from, String target, JobFlags flags) {
+    Findings findings = new Findings();
     DatabaseUrl to = SyncCommand.url(installation, "TARGET", target, targetPasswordFile, flags);
     Ends ends =
         new Ends(

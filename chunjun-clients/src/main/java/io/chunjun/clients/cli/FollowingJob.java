@@ -2,6 +2,8 @@ package io.chunjun.clients.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.chunjun.clients.check.Checklist;
+import io.chunjun.clients.follow.FollowCheck;
 import io.chunjun.clients.follow.FollowChoices;
 import io.chunjun.clients.follow.FollowRequest;
 import io.chunjun.clients.job.Job;
@@ -12,6 +14,8 @@ import io.chunjun.clients.verify.DatabaseVerification;
 import io.chunjun.clients.verify.Verdict;
 import io.chunjun.clients.verify.Verifier;
 import io.chunjun.core.connector.Database;
+import io.chunjun.core.connector.DatabaseAccess;
+import io.chunjun.core.connector.Finding;
 import io.chunjun.core.connector.JobContext;
 import io.chunjun.core.connector.WholeDatabase;
 import io.chunjun.core.connector.WriteMode;
@@ -20,6 +24,7 @@ import io.chunjun.core.fit.FitPolicy;
 import io.chunjun.core.follow.WritePolicy;
 import io.chunjun.core.log.LogRequest;
 import io.chunjun.core.log.LogStart;
+import io.chunjun.core.option.Options;
 import io.chunjun.ddl.SchemaPolicy;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +34,11 @@ import org.jspecify.annotations.Nullable;
 /** A JSON job whose reader is a log, and whose writer takes all of its tables. */
 record FollowingJob(Job job, Job.Following following, Run run) {
   private static final String KIND = "job ";
+
+  @FunctionalInterface
+  private interface Opener {
+    Database open(DatabaseAccess.Address address, Options options, JobContext context);
+  }
 
   /** The flags win over what the job says; {@code ifExists} is null if the user names no policy. */
   FollowRequest request(String name, FollowFlags flags, @Nullable IfExists ifExists) {
@@ -91,12 +101,27 @@ record FollowingJob(Job job, Job.Following following, Run run) {
     }
   }
 
+  void check(Checklist list) {
+    FollowRequest request = request("", new FollowFlags(), null);
+    connected(
+        following.target().access()::openToCheck,
+        (source, target) -> {
+          list.pass(Finding.Topic.CONNECTION, "source " + source.identity());
+          list.pass(Finding.Topic.CONNECTION, "target " + target.identity());
+          new FollowCheck(list, source, target, request, job.parallelism()).run();
+        });
+  }
+
   void connected(BiConsumer<Database, Database> work) {
+    connected(following.target().access()::openTarget, work);
+  }
+
+  private void connected(Opener opener, BiConsumer<Database, Database> work) {
     LogRequest log = following.log();
     WholeDatabase whole = following.target();
     JobContext context = run.contextOfEndless(job.readers(), job.zone());
     try (Database source = log.access().openSource(log.address(), log.options(), context);
-        Database target = whole.access().openTarget(whole.address(), whole.options(), context)) {
+        Database target = opener.open(whole.address(), whole.options(), context)) {
       String schema = whole.schema();
       if (schema != null && !schema.equalsIgnoreCase(target.catalog().defaultSchema())) {
         throw new RefusedException(

@@ -2,7 +2,8 @@ package io.chunjun.clients.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import io.chunjun.clients.follow.Follower;
+import io.chunjun.clients.check.Checklist;
+import io.chunjun.clients.check.JobCheck;
 import io.chunjun.clients.job.ConfProp;
 import io.chunjun.clients.job.ConnectorUse;
 import io.chunjun.clients.job.Dates;
@@ -24,6 +25,7 @@ import io.chunjun.clients.verify.Verdict;
 import io.chunjun.clients.verify.Verifier;
 import io.chunjun.core.catalog.Table;
 import io.chunjun.core.connector.Declaration;
+import io.chunjun.core.connector.Finding;
 import io.chunjun.core.connector.RateLimit;
 import io.chunjun.core.error.RefusedException;
 import io.chunjun.core.option.Option;
@@ -132,21 +134,30 @@ final class ParsedJob {
   /** Touches no network. */
   void checkOffline() {
     if (script != null) {
-      sql(properties, 1).check(script, SqlJobs.Depth.OFFLINE);
+      sql(properties, 1).check(script, SqlJobs.Depth.OFFLINE, job -> {});
     }
   }
 
   /** Connects, and changes nothing. */
-  void check() {
-    if (following().isPresent()) {
-      following().get().connected(Follower::check);
-    } else if (script == null) {
-      try (OpenJob job = open()) {
-        job.checkSubscriptions(run);
-      }
-    } else {
-      sql(properties, 1).check(script, SqlJobs.Depth.CONNECTING);
-    }
+  Checklist check(int parallelism) {
+    Checklist list = new Checklist();
+    JobCheck check = new JobCheck(list, run, parallelism);
+    list.attempt(
+        Finding.Topic.CONNECTION,
+        () -> {
+          if (following().isPresent()) {
+            following().get().check(list);
+          } else if (json == null) {
+            sql(properties, 1).check(requireNonNull(script), SqlJobs.Depth.CONNECTING, check::of);
+          } else if (isPlanned()) {
+            try (OpenJob job = open()) {
+              check.of(job);
+            }
+          } else {
+            check.of(json);
+          }
+        });
+    return list;
   }
 
   /** Refuses a job that cannot be verified. */

@@ -3,6 +3,7 @@ package io.chunjun.clients.cli;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.chunjun.clients.check.Checklist;
 import io.chunjun.clients.cluster.Mode;
 import io.chunjun.clients.cluster.StoppedException;
 import io.chunjun.clients.follow.FollowRequest;
@@ -86,7 +87,11 @@ final class RunCommand implements Subcommand, Copying {
       throw RunFlags.noEndToVerifyAt();
     }
     if (job.isDryRun()) {
-      job.check();
+      Checklist list = job.check(flags.parallelism(job.parallelism()));
+      installation.terminal().print(list.text());
+      if (list.hasFailed()) {
+        throw new RefusedException("The job has failed its check.");
+      }
       return;
     }
     int parallelism = flags.parallelism(job.parallelism());

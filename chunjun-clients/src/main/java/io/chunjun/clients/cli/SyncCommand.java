@@ -15,23 +15,18 @@ import io.chunjun.clients.sync.DatabaseUrl;
 import io.chunjun.clients.sync.FolderSync;
 import io.chunjun.clients.sync.IfExists;
 import io.chunjun.clients.sync.QueueSync;
-import io.chunjun.clients.sync.TypeChoices;
 import io.chunjun.clients.verify.Verifier;
 import io.chunjun.core.connector.Database;
 import io.chunjun.core.connector.JobContext;
 import io.chunjun.core.connector.RateLimit;
 import io.chunjun.core.error.RefusedException;
 import io.chunjun.core.error.Secrets;
-import io.chunjun.core.fit.FitPolicy;
-import io.chunjun.core.option.Findings;
-import io.chunjun.core.option.OptionType;
 import io.chunjun.core.option.Options;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -61,24 +56,7 @@ final class SyncCommand implements Subcommand, Copying {
 
   @CommandLine.Mixin EndFlags both = new EndFlags();
 
-  @CommandLine.Option(
-      names = "--if-exists",
-      paramLabel = "POLICY",
-      description = "For a table that has rows: fail (default), append, upsert or replace.")
-  String ifExists = "fail";
-
-  @CommandLine.Option(
-      names = "--column-type",
-      paramLabel = "TABLE.COLUMN=TYPE",
-      description = "Create this column with this type.")
-  Map<String, String> columnTypes = new LinkedHashMap<>();
-
-  @CommandLine.Option(
-      names = "--map-type",
-      paramLabel = "SOURCE_TYPE=TYPE",
-      description = "Create the columns of a source type with this type.")
-  Map<String, String> mappedTypes = new LinkedHashMap<>();
-
+  @CommandLine.Mixin TableFlags creating = new TableFlags();
   @CommandLine.Mixin SyncLogFlags log = new SyncLogFlags();
 
   @CommandLine.Mixin RunFlags flags = new RunFlags();
@@ -102,10 +80,7 @@ final class SyncCommand implements Subcommand, Copying {
       copyToQueue(installation, run, from, queue.get());
       return;
     }
-    Findings findings = new Findings();
-    Optional<IfExists> policy =
-        OptionType.choice(IfExists.class).parse(ifExists, "--if-exists", findings);
-    EndFlags.Ends ends = both.ends(installation, from, target, flags.job, findings);
+    EndFlags.Ends ends = both.ends(installation, from, target, flags.job);
     DatabaseUrl to = ends.to();
     Options reading = ends.reading();
     Options writing = ends.writing();
@@ -115,13 +90,7 @@ final class SyncCommand implements Subcommand, Copying {
     JobContext context =
         log.follows ? run.contextOfEndless(parallelism, null) : run.context(parallelism, null);
     Map<String, String> passwords = passwords(from.address().password(), to.address().password());
-    DatabaseSync.Request request =
-        new DatabaseSync.Request(
-            both.tables,
-            policy.orElseThrow(),
-            new TypeChoices(columnTypes, mappedTypes),
-            FitPolicy.from(writing, null),
-            reading.canonical() + writing.canonical());
+    DatabaseSync.Request request = creating.request(both.tables, ends);
     FollowRequest following =
         log.follows ? log.request(requireNonNullElse(flags.name, ""), request) : null;
     FolderSync folders = new FolderSync(from, reading, to, writing, request);
@@ -166,8 +135,7 @@ final class SyncCommand implements Subcommand, Copying {
 
   private void copyToQueue(
       Installation installation, Run run, DatabaseUrl from, QueueSync.Target to) {
-    log.checkUseForQueue(
-        !ifExists.equals("fail") || !columnTypes.isEmpty() || !mappedTypes.isEmpty());
+    log.checkUseForQueue(creating.isAnySet());
     Map<String, String> reading = from.readingAsText(both.sourceOptions);
     reading.putIfAbsent("ignoreCascades", "" + log.shared.ignoresCascades);
     QueueSync sync =
@@ -223,7 +191,7 @@ final class SyncCommand implements Subcommand, Copying {
         .strip();
   }
 
-  private static String shown(String url) {
+  static String shown(String url) {
     return Secrets.withoutPasswords(url).replaceAll("^jdbc:|[?;].*", "");
   }
 

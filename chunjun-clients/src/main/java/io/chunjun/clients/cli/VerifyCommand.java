@@ -17,7 +17,6 @@ import io.chunjun.core.error.JobFailedException;
 import io.chunjun.core.error.RefusedException;
 import io.chunjun.core.error.Secrets;
 import io.chunjun.core.json.Json;
-import io.chunjun.core.option.Findings;
 import io.chunjun.restore.Intent;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -147,12 +146,7 @@ final class VerifyCommand implements Subcommand {
 
   private Verdict verifyDatabases(Installation installation, Run run) {
     EndFlags.Ends ends =
-        both.ends(
-            installation,
-            both.source(installation, what.get(0), flags),
-            what.get(1),
-            flags,
-            new Findings());
+        both.ends(installation, both.source(installation, what.get(0), flags), what.get(1), flags);
     int tasks = RunFlags.parallelism(parallelism, EndFlags.defaultParallelism());
     return on(
         installation,

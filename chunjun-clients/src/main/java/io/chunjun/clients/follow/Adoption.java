@@ -157,10 +157,7 @@ record Adoption(Site site) {
     copies |= arrival == Arrival.CREATED && hasOldRows;
     IfExists ifExists = site.request().choices().ifExists();
     if (hasOldRows && copies && ifExists == IfExists.FAIL) {
-      throw new RefusedException(
-          "The target has rows in "
-              + target
-              + ".\nSay what to do with them: --if-exists append, upsert or replace.");
+      throw new RefusedException(oldRows(target));
     }
     boolean shared =
         siblings.stream().anyMatch(FollowedTable::shared)
@@ -249,5 +246,11 @@ record Adoption(Site site) {
                   + " Add one.",
               live.name(), String.join(", ", key.columns())));
     }
+  }
+
+  static String oldRows(String target) {
+    return "The target has rows in "
+        + target
+        + ".\nSay what to do with them: --if-exists append, upsert or replace.";
   }
 }

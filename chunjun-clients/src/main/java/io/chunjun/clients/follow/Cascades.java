@@ -24,12 +24,7 @@ record Cascades(Site site) {
     for (Layout table : tables) {
       Optional<ForeignKey> blind = blindKey(table);
       if (blind.isPresent()) {
-        throw new RefusedException(
-            String.format(
-                "Foreign key %s changes rows of %s when %s changes, and the log does not show"
-                    + " that.\n"
-                    + "Follow %3$s too, or pass --ignore-cascades to let such rows differ.",
-                blind.get().name(), table.name(), blind.get().parent()));
+        throw new RefusedException(blindness(blind.get(), table.name()));
       }
     }
   }
@@ -91,6 +86,13 @@ record Cascades(Site site) {
       }
     }
     return unseen;
+  }
+
+  static String blindness(ForeignKey key, TableName child) {
+    return String.format(
+        "Foreign key %s changes rows of %s when %s changes, and the log does not show that.\n"
+            + "Follow %3$s too, or pass --ignore-cascades to let such rows differ.",
+        key.name(), child, key.parent());
   }
 
   private Optional<ForeignKey> blindKey(Layout table) {

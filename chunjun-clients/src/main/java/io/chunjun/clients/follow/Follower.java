@@ -65,11 +65,6 @@ public final class Follower {
     }
   }
 
-  /** Refuses a source whose log cannot be followed. It changes nothing. */
-  public static void check(Database source, Database target) {
-    check(source, target, logName(source, target, ""));
-  }
-
   private static void check(Database source, Database target, String logName) {
     SyncPlan.checkApart(source.catalog(), target.catalog());
     try (ChangeLog log = logOf(source, logName)) {
@@ -212,7 +207,7 @@ public final class Follower {
     return "chunjun " + FollowBook.keyOf(key, target.catalog().identity());
   }
 
-  private static String logName(Database source, Database target, String name) {
+  static String logName(Database source, Database target, String name) {
     return "chunjun_"
         + FollowBook.keyOf(source.identity() + " " + name, target.catalog().identity());
   }
@@ -223,7 +218,7 @@ public final class Follower {
     }
   }
 
-  private static ChangeLog logOf(Database source, String name) {
+  static ChangeLog logOf(Database source, String name) {
     return source
         .log(name)
         .orElseThrow(

@@ -4,6 +4,8 @@ import io.chunjun.clients.sync.IfExists;
 import io.chunjun.clients.sync.TableSelection;
 import io.chunjun.clients.terminal.Figures;
 import io.chunjun.core.catalog.Catalog;
+import io.chunjun.core.catalog.Examination;
+import io.chunjun.core.catalog.Right;
 import io.chunjun.core.catalog.Table;
 import io.chunjun.core.catalog.TableName;
 import io.chunjun.core.error.OutageException;
@@ -20,6 +22,7 @@ import io.chunjun.restore.FollowedTable;
 import io.chunjun.restore.Intent;
 import io.chunjun.restore.LogRecord;
 import io.chunjun.restore.Standing;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,6 +37,21 @@ record Opening(Site site, Catalog source) {
     checkNamed();
     new Adoption(site).checkChosen(tables);
     checkUnclaimed(tables);
+    new Examination(site.targets().catalog())
+        .checkRights(
+            tables.stream()
+                .flatMap(table -> site.targets().find(site.targetOf(table)).stream())
+                .distinct()
+                .map(Opening::use)
+                .toList());
+  }
+
+  /** What following does to a table that is there. */
+  static Examination.Use use(Table table) {
+    return new Examination.Use(
+        table,
+        table.columns().stream().filter(column -> !column.isGenerated()).toList(),
+        EnumSet.allOf(Right.class));
   }
 
   /** Begins a job. If that is refused, the source is left as it was. */

@@ -34,7 +34,11 @@ public record OpenJob(Work work, Runnable closer) implements AutoCloseable {
   public static OpenJob of(Job job, Run run) {
     JobContext context = run.context(job.readers(), job.zone());
     SourceSide source = job.reader().connector().openSource(job.reader().options(), context);
-    SinkSide sink = job.writer().connector().openSink(job.writer().options(), context);
+    return of(job, source, job.writer().connector().openSink(job.writer().options(), context));
+  }
+
+  /** The same for sides that are open. It takes them over. */
+  public static OpenJob of(Job job, SourceSide source, SinkSide sink) {
     return of(
         source,
         job.steps().isEmpty() ? sink : new TransformingSink(sink, job.steps()),
@@ -72,6 +76,11 @@ public record OpenJob(Work work, Runnable closer) implements AutoCloseable {
       copier.copy(
           work,
           new Stages() {
+            @Override
+            public void checkNewRun() {
+              work.sink().state().ifPresent(TargetState::checkRights);
+            }
+
             @Override
             public void beforeLoad() {
               work.recordOrigins();

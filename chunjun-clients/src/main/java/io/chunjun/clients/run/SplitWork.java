@@ -14,6 +14,7 @@ import io.chunjun.core.connector.SplitPlan;
 import io.chunjun.core.connector.Subscription;
 import io.chunjun.core.connector.TargetTable;
 import io.chunjun.core.error.RefusedException;
+import io.chunjun.core.fit.FitPolicy;
 import io.chunjun.core.flink.SplitSource;
 import io.chunjun.core.row.Event;
 import io.chunjun.core.sql.Launch;
@@ -26,6 +27,7 @@ import io.chunjun.restore.Subscriptions;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.apache.flink.api.connector.source.Source;
 
 /** A source's splits, each of which goes whole into a sink. */
@@ -56,6 +58,16 @@ public final class SplitWork implements Work {
   @Override
   public Origins.Origin originOf(int table) {
     return Origins.Origin.of(source.identity(table), steps().after(source.coverage(table)));
+  }
+
+  @Override
+  public List<String> readPlaces() {
+    return IntStream.range(0, source.tables().size()).mapToObj(source::identity).toList();
+  }
+
+  @Override
+  public FitPolicy policyOf(int table) {
+    return first.policy();
   }
 
   @Override

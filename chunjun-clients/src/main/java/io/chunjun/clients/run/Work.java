@@ -9,6 +9,7 @@ import io.chunjun.core.connector.SourceTable;
 import io.chunjun.core.connector.SplitPlan;
 import io.chunjun.core.connector.Subscription;
 import io.chunjun.core.connector.TargetTable;
+import io.chunjun.core.fit.FitPolicy;
 import io.chunjun.restore.ActiveRun;
 import io.chunjun.restore.Checkpointed;
 import io.chunjun.restore.Checkpoints;
@@ -48,6 +49,12 @@ public interface Work {
   default @Nullable Checkpointed checkpointed(Attempt attempt) {
     return null;
   }
+
+  /** Says, without any secret, where its sources are. */
+  List<String> readPlaces();
+
+  /** The changes to values that it allows in one of its targets. */
+  FitPolicy policyOf(int table);
 
   /** Where the rows of one of its targets come from. */
   Origins.Origin originOf(int table);

@@ -30,6 +30,7 @@ import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -133,7 +134,7 @@ public final class SqlJobs {
    * Changes nothing. So it stops at another product's catalog, in which definitions would be
    * stored.
    */
-  public void check(SqlScript script, Depth depth) {
+  public void check(SqlScript script, Depth depth, Consumer<OpenJob> connected) {
     Runnable stop =
         () -> {
           throw new Unchecked();
@@ -142,7 +143,7 @@ public final class SqlJobs {
       if (depth == Depth.CONNECTING) {
         try (OpenJob job =
             new RuntimeMode(flink -> open(script, flink, stop), () -> true).open(settings)) {
-          job.checkSubscriptions(run);
+          connected.accept(job);
         }
       } else {
         SqlLaunch launch = new SqlLaunch(run, connectors, null);

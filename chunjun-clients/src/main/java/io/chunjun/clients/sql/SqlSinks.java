@@ -2,6 +2,7 @@ package io.chunjun.clients.sql;
 
 import static java.util.stream.Collectors.joining;
 
+import io.chunjun.core.connector.Finding;
 import io.chunjun.core.connector.Ledger;
 import io.chunjun.core.connector.ReadOrder;
 import io.chunjun.core.connector.SinkSide;
@@ -185,6 +186,16 @@ final class SqlSinks implements SinkSide, TargetState {
   @Override
   public void takeOver(String name) {
     states().forEach(state -> state.takeOver(name));
+  }
+
+  @Override
+  public void checkRights() {
+    states().forEach(TargetState::checkRights);
+  }
+
+  @Override
+  public List<Finding> examine() {
+    return states().flatMap(state -> state.examine().stream()).distinct().toList();
   }
 
   @Override

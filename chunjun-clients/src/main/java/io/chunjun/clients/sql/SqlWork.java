@@ -1,7 +1,5 @@
 package io.chunjun.clients.sql;
 
-import static java.util.stream.Collectors.joining;
-
 import com.google.common.collect.Maps;
 import io.chunjun.clients.cluster.Submission;
 import io.chunjun.clients.cluster.Tally;
@@ -17,6 +15,7 @@ import io.chunjun.core.connector.SplitPlan;
 import io.chunjun.core.connector.Subscription;
 import io.chunjun.core.connector.TargetTable;
 import io.chunjun.core.error.RefusedException;
+import io.chunjun.core.fit.FitPolicy;
 import io.chunjun.core.probe.Coverage;
 import io.chunjun.restore.ActiveRun;
 import io.chunjun.restore.Checkpointed;
@@ -107,13 +106,7 @@ final class SqlWork implements Work {
             .boxed()
             .flatMap(scan -> launch.cursorKeys(scan).stream())
             .toList();
-    this.origin =
-        Origins.Origin.of(
-            launch.reads().stream()
-                .flatMap(read -> read.places().stream())
-                .sorted()
-                .collect(joining(" ")),
-            Coverage.opaque(canonical));
+    this.origin = Origins.Origin.of(String.join(" ", readPlaces()), Coverage.opaque(canonical));
     boolean ownOutput = sinks.state().isEmpty() && foreign.isEmpty() && cursors.isEmpty();
     this.identity =
         JobIdentity.ofSql(places, ownOutput ? UUID.randomUUID().toString() : canonical, cursors);
@@ -127,6 +120,16 @@ final class SqlWork implements Work {
   @Override
   public Origins.Origin originOf(int table) {
     return origin;
+  }
+
+  @Override
+  public List<String> readPlaces() {
+    return launch.reads().stream().flatMap(read -> read.places().stream()).sorted().toList();
+  }
+
+  @Override
+  public FitPolicy policyOf(int table) {
+    return sinks.firstPlan(table).policy();
   }
 
   @Override

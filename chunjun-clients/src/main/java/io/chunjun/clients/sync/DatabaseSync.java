@@ -9,6 +9,7 @@ import io.chunjun.clients.run.SplitWork;
 import io.chunjun.clients.run.Stages;
 import io.chunjun.core.catalog.Catalog;
 import io.chunjun.core.catalog.Column;
+import io.chunjun.core.catalog.Examination;
 import io.chunjun.core.catalog.Index;
 import io.chunjun.core.catalog.LoadOrder;
 import io.chunjun.core.catalog.NewTable;
@@ -123,6 +124,7 @@ public final class DatabaseSync implements Stages {
     Catalog catalog = target.catalog();
     SyncPlan plan = SyncPlan.of(source.catalog(), catalog, request.tables(), context);
     request.types().check(plan.models());
+    new Examination(catalog).checkRights(plan.uses(request.ifExists()));
     Set<String> names = new HashSet<>();
     plan.models()
         .forEach(

@@ -4,13 +4,18 @@ import static java.util.Objects.requireNonNull;
 
 import io.chunjun.clients.terminal.Figures;
 import io.chunjun.core.catalog.Catalog;
+import io.chunjun.core.catalog.Column;
+import io.chunjun.core.catalog.Examination;
 import io.chunjun.core.catalog.ForeignKey;
+import io.chunjun.core.catalog.Right;
 import io.chunjun.core.catalog.Table;
 import io.chunjun.core.catalog.TableName;
 import io.chunjun.core.catalog.Unfinished;
 import io.chunjun.core.connector.JobContext;
+import io.chunjun.core.connector.WriteMode;
 import io.chunjun.core.error.RefusedException;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -82,6 +87,30 @@ public record SyncPlan(
 
   Table existingOf(Table model) {
     return requireNonNull(existing.get(model.name().name()));
+  }
+
+  /** What the sync does to the rows of the tables that are there. */
+  List<Examination.Use> uses(IfExists policy) {
+    return models.stream()
+        .filter(model -> existing.containsKey(model.name().name()))
+        .map(
+            model -> {
+              Table table = existingOf(model);
+              List<Column> written =
+                  model.columnNames().stream()
+                      .flatMap(name -> table.column(name).stream())
+                      .filter(column -> !column.isGenerated())
+                      .toList();
+              return new Examination.Use(
+                  table,
+                  written,
+                  policy == IfExists.REPLACE
+                      ? EnumSet.of(Right.INSERT, Right.DELETE)
+                      : Examination.rightsFor(
+                          policy == IfExists.UPSERT ? WriteMode.UPSERT : WriteMode.INSERT));
+            })
+        .filter(use -> !use.columns().isEmpty())
+        .toList();
   }
 
   /** The models whose existing tables would refuse some of their rows. */

@@ -16,8 +16,6 @@ import io.chunjun.core.connector.Portion;
 import io.chunjun.core.connector.SourceSide;
 import io.chunjun.core.connector.WriteMode;
 import io.chunjun.core.connector.Written;
-import io.chunjun.core.error.JobFailedException;
-import io.chunjun.core.error.OutageException;
 import io.chunjun.core.error.RefusedException;
 import io.chunjun.core.fit.FitPolicy;
 import io.chunjun.core.log.ChangeLog;
@@ -108,17 +106,7 @@ public record DatabaseVerification(
 
   /** If the ledger cannot be read, {@link Ownership} says so. */
   private Optional<FollowView> follower() {
-    String key = FollowBook.keyOf(source.identity(), name);
-    try {
-      return target.ledgerToRead().stream()
-          .flatMap(ledger -> FollowView.in(ledger).stream())
-          .filter(job -> job.key().equals(key))
-          .findFirst();
-    } catch (OutageException e) {
-      throw e;
-    } catch (JobFailedException e) {
-      return Optional.empty();
-    }
+    return FollowView.find(target, FollowBook.keyOf(source.identity(), name));
   }
 
   private Following following(

@@ -1,7 +1,7 @@
 package io.chunjun.clients.verify;
 
-import io.chunjun.core.catalog.Catalog;
 import io.chunjun.core.catalog.Column;
+import io.chunjun.core.catalog.Examination;
 import io.chunjun.core.catalog.LoadOrder;
 import io.chunjun.core.catalog.Table;
 import io.chunjun.core.connector.Condition;
@@ -30,7 +30,6 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Turns a pairing into what the tasks need. It changes nothing. */
 final class Planning implements AutoCloseable {
@@ -287,16 +286,13 @@ final class Planning implements AutoCloseable {
   }
 
   private List<Comparison.Dependent> dependents(Table table) {
-    Catalog catalog = pairing.target().catalog();
-    return Stream.concat(
-            Stream.of(table),
-            catalog.referrers(table).stream().flatMap(name -> catalog.describe(name).stream()))
-        .flatMap(
-            child ->
-                child.foreignKeys().stream()
-                    .filter(key -> key.parent().name().equalsIgnoreCase(table.name().name()))
-                    .map(key -> new Comparison.Dependent(child, key)))
-        .distinct()
-        .toList();
+    return new Examination(pairing.target().catalog())
+        .children(table).stream()
+            .flatMap(
+                child ->
+                    child.foreignKeys().stream()
+                        .filter(key -> key.parent().name().equalsIgnoreCase(table.name().name()))
+                        .map(key -> new Comparison.Dependent(child, key)))
+            .toList();
   }
 }

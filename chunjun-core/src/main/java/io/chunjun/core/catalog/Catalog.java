@@ -4,6 +4,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * The tables of one database or schema. Reading and {@link #create} throw {@code RefusedException};
@@ -50,6 +51,26 @@ public interface Catalog {
 
   /** Creates all the tables or none, each with its primary key but no other index. */
   void create(List<NewTable> tables);
+
+  /** What {@link #create} and the steps after the load would do. It changes nothing. */
+  default Rehearsal rehearse(List<NewTable> tables) {
+    return new Rehearsal(List.of(), tables.stream().map(NewTable::model).toList());
+  }
+
+  /** Why this user may not create tables, with the statement that grants it; nothing if it may. */
+  default Optional<String> obstacleToCreating() {
+    return Optional.empty();
+  }
+
+  /** The same for some rights on these columns of a table. */
+  default Optional<String> obstacleToWriting(Table table, List<Column> columns, Set<Right> rights) {
+    return Optional.empty();
+  }
+
+  /** Whether policies choose which of the table's rows this user may see or write. */
+  default boolean hasRowSecurity(Table table) {
+    return false;
+  }
 
   /** Whether an existing table takes all rows that its model can hold, as far as is known. */
   boolean isReadyFor(Table table, Table model);

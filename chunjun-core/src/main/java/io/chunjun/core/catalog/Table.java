@@ -1,5 +1,6 @@
 package io.chunjun.core.catalog;
 
+import io.chunjun.core.error.RefusedException;
 import java.io.Serializable;
 import java.util.HashSet;
 import java.util.List;
@@ -41,6 +42,20 @@ public record Table(
   /** The column of this name, or the only one that differs from it in letter case alone. */
   public Optional<Column> column(String wanted) {
     return Names.match(wanted, columns, Column::name);
+  }
+
+  /** The same for a target of a sync, which is refused if it has none. */
+  public Column columnToWrite(String wanted) {
+    return column(wanted)
+        .orElseThrow(
+            () ->
+                new RefusedException(
+                    "The target's table "
+                        + name
+                        + " has no column \""
+                        + wanted
+                        + "\". Add it, or copy this table with a job file that lists the"
+                        + " columns."));
   }
 
   public List<String> columnNames() {

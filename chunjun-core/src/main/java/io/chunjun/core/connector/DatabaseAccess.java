@@ -42,6 +42,11 @@ public interface DatabaseAccess {
 
   Database openTarget(Address address, Options options, JobContext context);
 
+  /** Opens a target that is only looked at. One that a sync would create is then an empty one. */
+  default Database openToCheck(Address address, Options options, JobContext context) {
+    return openSource(address, options, context);
+  }
+
   /**
    * The rows and then the log of some tables, for a sink that {@link SinkSide#describesChanges}.
    */

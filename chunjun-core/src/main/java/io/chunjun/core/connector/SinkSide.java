@@ -2,6 +2,8 @@ package io.chunjun.core.connector;
 
 import io.chunjun.core.catalog.Column;
 import io.chunjun.core.error.RefusedException;
+import io.chunjun.core.fit.FitPolicy;
+import io.chunjun.core.flink.BatchSink;
 import io.chunjun.core.log.ChangeColumns;
 import io.chunjun.core.row.Event;
 import java.util.Collections;
@@ -95,7 +97,14 @@ public interface SinkSide extends AutoCloseable {
    * @param sink for most connectors a {@code BatchSink}
    * @param mostWriters how many may write at the same time
    */
-  record Plan(List<TargetTable> targets, Function<Journal, Sink<Event>> sink, int mostWriters) {}
+  record Plan(List<TargetTable> targets, Function<Journal, Sink<Event>> sink, int mostWriters) {
+    /** The changes to values that its sink allows. */
+    public FitPolicy policy() {
+      return sink.apply(Journal.NONE) instanceof BatchSink batches
+          ? batches.policy()
+          : FitPolicy.EXACT;
+    }
+  }
 
   /**
    * A step that may commit by itself.

@@ -68,6 +68,11 @@ public interface SourceSide extends AutoCloseable {
   /** Cuts the tables, once for a run however often it restarts. There is one order for each. */
   List<SplitPlan> plan(int parallelism, List<ReadOrder> orders);
 
+  /** What a check should say of the tables beyond their columns. */
+  default List<Finding> examine() {
+    return List.of();
+  }
+
   /** Which rows a table stands for. */
   default Coverage coverage(int table) {
     return Coverage.WHOLE;

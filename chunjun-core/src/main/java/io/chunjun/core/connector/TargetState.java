@@ -1,5 +1,6 @@
 package io.chunjun.core.connector;
 
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -25,6 +26,16 @@ public interface TargetState {
    * Says that this process runs the job of that lock. Its dead writers' transactions should end.
    */
   default void takeOver(String name) {}
+
+  /** Refuses a user who lacks a right that writing needs. It changes nothing. */
+  default void checkRights() {}
+
+  /**
+   * What a check should say of the targets: their rights, policies and cascades, and the guarantee.
+   */
+  default List<Finding> examine() {
+    return List.of();
+  }
 
   /** Refuses a job without an end, if the targets need one. */
   default void checkEndless() {}

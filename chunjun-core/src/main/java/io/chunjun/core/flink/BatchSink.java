@@ -63,6 +63,10 @@ public final class BatchSink implements Sink<Event> {
     return new BatchSink(targets, policy, Packed.of(others), journal, steps);
   }
 
+  public FitPolicy policy() {
+    return policy;
+  }
+
   public boolean transforms() {
     return !steps.isEmpty();
   }

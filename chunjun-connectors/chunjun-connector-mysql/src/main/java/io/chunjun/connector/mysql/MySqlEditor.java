@@ -135,14 +135,16 @@ final class MySqlEditor extends SchemaEditor {
 
   @Override
   public void addIndex(Table model, Index index) throws SQLException {
-    Table table = session.inspector().describe(model.name()).orElse(model);
+    Table table =
+        session.inspector().describe(model.name()).or(() -> rehearsed(model)).orElse(model);
     boolean builtWithTable =
-        table.indexes().stream()
-            .anyMatch(
-                each ->
-                    each.name().equals(index.name())
-                        && each.parts().equals(index.parts())
-                        && each.unique() == index.unique());
+        rehearsed(model).isEmpty()
+            && table.indexes().stream()
+                .anyMatch(
+                    each ->
+                        each.name().equals(index.name())
+                            && each.parts().equals(index.parts())
+                            && each.unique() == index.unique());
     if (!builtWithTable) {
       Optional<Index> fitted =
           new IndexFitter(session.version(), table, what -> omit(model, what)).fit(model, index);
@@ -150,6 +152,11 @@ final class MySqlEditor extends SchemaEditor {
         change(() -> super.addIndex(model, fitted.get()));
       }
     }
+  }
+
+  @Override
+  protected boolean namesIndexesInSchema() {
+    return false;
   }
 
   @Override
@@ -288,8 +295,9 @@ final class MySqlEditor extends SchemaEditor {
   @Override
   protected boolean isFreeIndexName(Table model, String name) throws SQLException {
     return !name.equalsIgnoreCase("PRIMARY")
-        && session.inspector().ddl(model.name()).indexes().stream()
-            .noneMatch(index -> index.name().equalsIgnoreCase(name));
+        && (rehearsed(model).isPresent()
+            || session.inspector().ddl(model.name()).indexes().stream()
+                .noneMatch(index -> index.name().equalsIgnoreCase(name)));
   }
 
   @Override

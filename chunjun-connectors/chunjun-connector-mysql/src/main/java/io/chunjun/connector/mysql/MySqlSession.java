@@ -1,6 +1,7 @@
 package io.chunjun.connector.mysql;
 
 import io.chunjun.connector.jdbc.dialect.Endpoint;
+import io.chunjun.connector.jdbc.dialect.Grants;
 import io.chunjun.connector.jdbc.dialect.Purpose;
 import io.chunjun.connector.jdbc.dialect.Reading;
 import io.chunjun.connector.jdbc.dialect.SchemaEditor;
@@ -127,6 +128,11 @@ public final class MySqlSession extends Session {
   @Override
   public SchemaEditor editor(JobContext context) {
     return new MySqlEditor(this, context);
+  }
+
+  @Override
+  public Grants grants() {
+    return new MySqlGrants(this);
   }
 
   @Override

@@ -94,6 +94,11 @@ sealed class PostgresEditor extends SchemaEditor permits WarehouseEditor {
   }
 
   @Override
+  protected String typeName(String declared) {
+    return PostgresTypes.catalogName(declared);
+  }
+
+  @Override
   public boolean isReadyFor(Table table, Table model) {
     return !isNative(model) || Preparation.steps(table, model, syntax).isEmpty();
   }

@@ -3,6 +3,7 @@ package io.chunjun.connector.postgresql;
 import static java.util.Objects.requireNonNull;
 
 import io.chunjun.connector.jdbc.dialect.Endpoint;
+import io.chunjun.connector.jdbc.dialect.Grants;
 import io.chunjun.connector.jdbc.dialect.Inspector;
 import io.chunjun.connector.jdbc.dialect.Purpose;
 import io.chunjun.connector.jdbc.dialect.Reading;
@@ -86,6 +87,11 @@ public final class PostgresSession extends Session {
   @Override
   public Reading reading() {
     return reading;
+  }
+
+  @Override
+  public Grants grants() {
+    return new PostgresGrants(this);
   }
 
   @Override

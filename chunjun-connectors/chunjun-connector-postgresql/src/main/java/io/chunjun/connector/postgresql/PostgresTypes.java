@@ -86,6 +86,23 @@ final class PostgresTypes implements RawTypeConverter {
     };
   }
 
+  /** The name in the catalog of a type that SQL has another for. */
+  static String catalogName(String declared) {
+    return switch (declared) {
+      case "boolean" -> "bool";
+      case "smallint" -> "int2";
+      case "int", "integer" -> "int4";
+      case "bigint" -> "int8";
+      case "real" -> "float4";
+      case "float", "double precision" -> "float8";
+      case "decimal" -> "numeric";
+      case "char", "character" -> "bpchar";
+      case "character varying" -> "varchar";
+      case "timestamp with time zone" -> "timestamptz";
+      default -> declared;
+    };
+  }
+
   private static ValueType timestamp(Kind kind, int fraction) {
     return ValueType.of(kind)
         .scaled(fraction)

@@ -87,6 +87,11 @@ final class SqliteEditor extends SchemaEditor {
   }
 
   @Override
+  protected boolean addsForeignKeys() {
+    return false;
+  }
+
+  @Override
   public void addForeignKey(Table model, ForeignKey key) throws SQLException {
     if (described(model).foreignKeys().stream().noneMatch(key::joinsSameAs)) {
       omit(model, "foreign key " + key.name() + " (SQLite cannot add one to an existing table)");

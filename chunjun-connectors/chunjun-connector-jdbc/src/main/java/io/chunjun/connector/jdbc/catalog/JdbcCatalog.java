@@ -9,9 +9,12 @@ import io.chunjun.connector.jdbc.dialect.Session;
 import io.chunjun.connector.jdbc.dialect.SqlErrors;
 import io.chunjun.core.catalog.Alterations;
 import io.chunjun.core.catalog.Catalog;
+import io.chunjun.core.catalog.Column;
 import io.chunjun.core.catalog.ForeignKey;
 import io.chunjun.core.catalog.Index;
 import io.chunjun.core.catalog.NewTable;
+import io.chunjun.core.catalog.Rehearsal;
+import io.chunjun.core.catalog.Right;
 import io.chunjun.core.catalog.Table;
 import io.chunjun.core.catalog.TableName;
 import io.chunjun.core.catalog.Unfinished;
@@ -24,6 +27,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** A JDBC database's catalog: its dialect's inspector and editor, with errors put into words. */
 public final class JdbcCatalog implements Catalog {
@@ -157,6 +161,28 @@ public final class JdbcCatalog implements Catalog {
         throw e;
       }
     }
+  }
+
+  @Override
+  public Rehearsal rehearse(List<NewTable> tables) {
+    return read("the catalog", session -> session.editor(context).rehearse(tables));
+  }
+
+  @Override
+  public Optional<String> obstacleToCreating() {
+    return read("this user's rights", session -> session.grants().obstacleToCreating());
+  }
+
+  @Override
+  public Optional<String> obstacleToWriting(Table table, List<Column> columns, Set<Right> rights) {
+    return read(
+        "this user's rights",
+        session -> session.grants().obstacleToWriting(table, columns, rights));
+  }
+
+  @Override
+  public boolean hasRowSecurity(Table table) {
+    return read("this user's rights", session -> session.grants().hasRowSecurity(table));
   }
 
   @Override

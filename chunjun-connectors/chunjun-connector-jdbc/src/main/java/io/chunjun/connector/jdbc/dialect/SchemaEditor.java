@@ -11,6 +11,7 @@ import io.chunjun.core.catalog.Names;
 import io.chunjun.core.catalog.NativeFeature;
 import io.chunjun.core.catalog.NewTable;
 import io.chunjun.core.catalog.RawTypeConverter;
+import io.chunjun.core.catalog.Rehearsal;
 import io.chunjun.core.catalog.Table;
 import io.chunjun.core.catalog.TableName;
 import io.chunjun.core.connector.JobContext;
@@ -23,9 +24,12 @@ import io.chunjun.core.type.Trait;
 import io.chunjun.core.type.ValueType;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -39,6 +43,11 @@ public abstract class SchemaEditor {
   private final Session session;
   private final RawTypeConverter types;
   private final JobContext context;
+  private final Map<String, String> declared = new HashMap<>();
+  private final Map<String, Table> rehearsed = new LinkedHashMap<>();
+
+  /** The names that a rehearsal has given, of which the catalog knows nothing. */
+  private final Set<String> rehearsedNames = new HashSet<>();
 
   protected SchemaEditor(Session session, RawTypeConverter types, JobContext context) {
     this.session = session;
@@ -91,6 +100,69 @@ public abstract class SchemaEditor {
   /** Runs right after {@link #create}, for comments and the like. */
   public void afterCreate(NewTable table) throws SQLException {
     runFeatures(table.model(), NativeFeature.Place.AFTER_CREATE);
+  }
+
+  /** Whether foreign keys are added after the load, and not declared with the table. */
+  protected boolean addsForeignKeys() {
+    return enforcesForeignKeys();
+  }
+
+  public final Rehearsal rehearse(List<NewTable> tables) throws SQLException {
+    List<Table> models = tables.stream().map(NewTable::model).toList();
+    List<String> statements =
+        session.rehearse(
+            () -> {
+              for (NewTable table : tables) {
+                Table model = table.model();
+                declared.clear();
+                declared.putAll(table.types());
+                create(table);
+                afterCreate(table);
+                rehearsed.put(
+                    model.name().name(),
+                    model.withColumns(
+                        model.columns().stream()
+                            .map(
+                                column ->
+                                    isNative(model) && !table.types().containsKey(column.name())
+                                        ? column
+                                        : Declarations.column(
+                                            column,
+                                            declared.getOrDefault(column.name(), ""),
+                                            this::typeName,
+                                            types))
+                            .toList()));
+              }
+              rehearsedNames.addAll(rehearsed.keySet());
+              for (Table model : models) {
+                for (Index index : model.indexes()) {
+                  addIndex(model, index);
+                }
+              }
+              for (Table model : models) {
+                for (ForeignKey key :
+                    addsForeignKeys() ? model.foreignKeys() : List.<ForeignKey>of()) {
+                  session.execute("ALTER TABLE " + name(model) + " ADD " + foreignKey(model, key));
+                }
+                runFeatures(model, NativeFeature.Place.AFTER_LOAD);
+              }
+            });
+    return new Rehearsal(statements, List.copyOf(rehearsed.values()));
+  }
+
+  /** In a rehearsal, the table that the model would have become. */
+  protected final Optional<Table> rehearsed(Table model) {
+    return Optional.ofNullable(rehearsed.get(model.name().name()));
+  }
+
+  /** Whether an index needs a name that no other table's has. */
+  protected boolean namesIndexesInSchema() {
+    return true;
+  }
+
+  /** The name under which the catalog knows a type that DDL calls so. */
+  protected String typeName(String declared) {
+    return declared;
   }
 
   public boolean isReadyFor(Table table, Table model) {
@@ -218,6 +290,7 @@ public abstract class SchemaEditor {
     Table model = table.model();
     ColumnDetails details = column.details();
     String type = type(table, column);
+    declared.put(column.name(), type);
     List<String> clauses = new ArrayList<>(List.of(session.syntax().quote(column.name()), type));
     if (details.generatedAs() != null && isNative(model)) {
       clauses.add(details.generatedAs());
@@ -324,7 +397,10 @@ public abstract class SchemaEditor {
   /** Some engines name indexes within a table and others within a schema, so names can clash. */
   protected final String freeIndexName(Table model, String wanted) throws SQLException {
     String name = shortened(wanted, "");
-    for (int attempt = 1; !isFreeIndexName(model, name); attempt++) {
+    for (int attempt = 1;
+        !isFreeIndexName(model, name)
+            || (!rehearsed.isEmpty() && namesIndexesInSchema() && !rehearsedNames.add(name));
+        attempt++) {
       name = shortened(model.name().name() + "_" + wanted, attempt == 1 ? "" : "_" + attempt);
     }
     return name;

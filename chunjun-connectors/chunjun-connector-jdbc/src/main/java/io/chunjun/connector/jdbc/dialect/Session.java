@@ -10,6 +10,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -19,6 +20,7 @@ public abstract class Session implements AutoCloseable {
 
   private final Connection connection;
   private final Endpoint endpoint;
+  private @Nullable List<String> rehearsed;
 
   /** Turns the current row of a result into a value. */
   @FunctionalInterface
@@ -81,6 +83,10 @@ public abstract class Session implements AutoCloseable {
 
   public abstract Writing writing();
 
+  public Grants grants() {
+    return Grants.UNKNOWN;
+  }
+
   /** Applies the settings that exact values depend on. The connection is left in auto-commit. */
   protected void secure(Purpose purpose) throws SQLException {}
 
@@ -94,8 +100,24 @@ public abstract class Session implements AutoCloseable {
 
   /** Runs one statement, taking its text as it is. */
   public final void execute(String sql) throws SQLException {
+    if (rehearsed != null && !sql.startsWith("SET ")) {
+      rehearsed.add(sql);
+      return;
+    }
     try (Statement statement = plainStatement()) {
       statement.execute(sql);
+    }
+  }
+
+  /** Returns the statements that some work would execute, of which only settings take effect. */
+  public final List<String> rehearse(TableAlterer.Steps work) throws SQLException {
+    List<String> statements = new ArrayList<>();
+    rehearsed = statements;
+    try {
+      work.run();
+      return statements;
+    } finally {
+      rehearsed = null;
     }
   }
 

@@ -2,6 +2,7 @@ package io.chunjun.connector.jdbc.read;
 
 import static java.util.Objects.requireNonNull;
 
+import io.chunjun.connector.jdbc.catalog.JdbcCatalog;
 import io.chunjun.connector.jdbc.catalog.Sessions;
 import io.chunjun.connector.jdbc.dialect.Endpoint;
 import io.chunjun.connector.jdbc.dialect.Purpose;
@@ -13,6 +14,7 @@ import io.chunjun.connector.jdbc.option.ReaderOptions;
 import io.chunjun.core.catalog.Column;
 import io.chunjun.core.catalog.Table;
 import io.chunjun.core.connector.Condition;
+import io.chunjun.core.connector.Finding;
 import io.chunjun.core.connector.JobContext;
 import io.chunjun.core.connector.Portion;
 import io.chunjun.core.connector.ReadOrder;
@@ -36,6 +38,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.flink.api.connector.source.Source;
 import org.jspecify.annotations.Nullable;
 
@@ -177,6 +180,35 @@ public final class JdbcSource implements SourceSide {
                 cursors.isEmpty() && limit == 0 && !orders.get(table).unsplit()
                     ? split(table, parallelism)
                     : SplitPlan.WHOLE)
+        .toList();
+  }
+
+  /** A table whose policies hide rows has been refused, unless the job allows that. */
+  @Override
+  public List<Finding> examine() {
+    List<Finding> hidden =
+        scans.stream()
+            .filter(
+                scan ->
+                    scan.table() != null
+                        && new JdbcCatalog(sessions, scan.endpoint(), context)
+                            .hasRowSecurity(requireNonNull(scan.table())))
+            .map(
+                scan ->
+                    Finding.warned(
+                        Finding.Topic.ROW_SECURITY,
+                        "policies can hide rows of "
+                            + scan.label()
+                            + " from this user, which the job allows"))
+            .toList();
+    return Stream.concat(
+            Stream.of(
+                Finding.passed(Finding.Topic.GRANTS, "this user may read the source's columns")),
+            hidden.isEmpty()
+                ? Stream.of(
+                    Finding.passed(
+                        Finding.Topic.ROW_SECURITY, "no policy hides a row of the source"))
+                : hidden.stream())
         .toList();
   }
 

@@ -285,20 +285,6 @@ public final class JdbcSink implements SinkSide {
   }
 
   private static List<Column> sameNames(SourceTable source, Table table) {
-    return source.columns().stream()
-        .map(
-            column ->
-                table
-                    .column(column.name())
-                    .orElseThrow(
-                        () ->
-                            new RefusedException(
-                                "The target's table "
-                                    + table.name()
-                                    + " has no column \""
-                                    + column.name()
-                                    + "\". Add it, or copy this table with a job file that lists"
-                                    + " the columns.")))
-        .toList();
+    return source.columns().stream().map(column -> table.columnToWrite(column.name())).toList();
   }
 }

@@ -12,6 +12,8 @@ import io.chunjun.connector.jdbc.dialect.Session;
 import io.chunjun.connector.jdbc.dialect.SqlErrors;
 import io.chunjun.connector.jdbc.option.WriterOptions;
 import io.chunjun.core.catalog.Column;
+import io.chunjun.core.catalog.Examination;
+import io.chunjun.core.connector.Finding;
 import io.chunjun.core.connector.JobContext;
 import io.chunjun.core.connector.Ledger;
 import io.chunjun.core.connector.SpreadLedger;
@@ -20,6 +22,7 @@ import io.chunjun.core.connector.WriteMode;
 import io.chunjun.core.error.RefusedException;
 import io.chunjun.core.option.Options;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -75,6 +78,40 @@ final class JdbcTargets implements TargetState, AutoCloseable {
               + ".");
     }
     return obstacle;
+  }
+
+  @Override
+  public void checkRights() {
+    endpoints().forEach(endpoint -> examination(endpoint).checkRights(uses(endpoint)));
+  }
+
+  @Override
+  public List<Finding> examine() {
+    List<Finding> findings = new ArrayList<>();
+    endpoints().forEach(endpoint -> findings.addAll(examination(endpoint).of(uses(endpoint))));
+    Optional<String> obstacle = foreseenObstacle();
+    boolean insists = options.get(WriterOptions.SEMANTIC) == WriterOptions.Semantic.EXACTLY_ONCE;
+    if (obstacle.isEmpty() && ledger().isEmpty()) {
+      findings.add(
+          Finding.passed(Finding.Topic.DDL, "the table " + JdbcLedger.TABLE + " would be created"));
+    }
+    findings.add(
+        obstacle
+            .map(
+                why ->
+                    insists
+                        ? Finding.failed(
+                            Finding.Topic.GUARANTEE,
+                            options.path(WriterOptions.SEMANTIC)
+                                + ": exactly-once is not possible, as "
+                                + why)
+                        : Finding.warned(
+                            Finding.Topic.GUARANTEE,
+                            "after a crash the job can go on only by upserting, or by starting"
+                                + " over: "
+                                + why))
+            .orElse(Finding.EXACTLY_ONCE));
+    return findings;
   }
 
   @Override
@@ -155,13 +192,9 @@ final class JdbcTargets implements TargetState, AutoCloseable {
 
   private Optional<String> obstacle() {
     try {
-      for (Destination destination : destinations) {
-        if (!sessions
-            .of(destination.endpoint())
-            .writing()
-            .canRollBack(destination.target().table())) {
-          return Optional.of(destination.label() + " has no transactions");
-        }
+      Optional<String> untransacted = untransacted();
+      if (untransacted.isPresent()) {
+        return untransacted;
       }
       for (Endpoint endpoint : endpoints().toList()) {
         Session session = sessions.of(endpoint);
@@ -184,6 +217,62 @@ final class JdbcTargets implements TargetState, AutoCloseable {
               + SqlErrors.message(e)
               + ")");
     }
+  }
+
+  /** The same without creating the ledger. */
+  private Optional<String> foreseenObstacle() {
+    try {
+      return untransacted()
+          .or(
+              () ->
+                  endpoints()
+                      .filter(endpoint -> JdbcLedger.existing(sessions.of(endpoint)).isEmpty())
+                      .map(endpoint -> examination(endpoint).catalog())
+                      .flatMap(
+                          catalog ->
+                              (catalog.describe(JdbcLedger.TABLE).isPresent()
+                                      ? Optional.of(
+                                          "this user may not change the table " + JdbcLedger.TABLE)
+                                      : catalog.obstacleToCreating())
+                                  .stream())
+                      .findFirst());
+    } catch (SQLException e) {
+      throw SqlErrors.refusal("Cannot read the definitions of the targets", e);
+    }
+  }
+
+  private Optional<String> untransacted() throws SQLException {
+    for (Destination destination : destinations) {
+      if (!sessions
+          .of(destination.endpoint())
+          .writing()
+          .canRollBack(destination.target().table())) {
+        return Optional.of(destination.label() + " has no transactions");
+      }
+    }
+    return Optional.empty();
+  }
+
+  private Examination examination(Endpoint endpoint) {
+    return new Examination(new JdbcCatalog(sessions, endpoint, context));
+  }
+
+  private List<Examination.Use> uses(Endpoint endpoint) {
+    return destinations.stream()
+        .filter(each -> each.endpoint().equals(endpoint))
+        .map(Destination::target)
+        .distinct()
+        // Where nothing but the key is written, an upsert updates nothing.
+        .map(
+            target ->
+                new Examination.Use(
+                    target.table(),
+                    target.columns(),
+                    Examination.rightsFor(
+                        target.updated().isEmpty() && target.mode() != WriteMode.UPDATE_ONLY
+                            ? WriteMode.IGNORE
+                            : target.mode())))
+        .toList();
   }
 
   private Stream<Endpoint> endpoints() {

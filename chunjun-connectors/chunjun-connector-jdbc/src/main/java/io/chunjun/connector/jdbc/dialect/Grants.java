@@ -1,0 +1,34 @@
+package io.chunjun.connector.jdbc.dialect;
+
+import io.chunjun.core.catalog.Column;
+import io.chunjun.core.catalog.Right;
+import io.chunjun.core.catalog.Table;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Tells what a connection's user may do, without trying it. The defaults find no obstacle. */
+public interface Grants {
+  Grants UNKNOWN = new Grants() {};
+
+  /** See {@link Catalog#obstacleToCreating}. */
+  default Optional<String> obstacleToCreating() throws SQLException {
+    return Optional.empty();
+  }
+
+  /** See {@link Catalog#obstacleToWriting}. */
+  default Optional<String> obstacleToWriting(Table table, List<Column> columns, Set<Right> rights)
+      throws SQLException {
+    return Optional.empty();
+  }
+
+  default boolean hasRowSecurity(Table table) throws SQLException {
+    return false;
+  }
+
+  /** The words for a right that is lacking. */
+  static String lack(String what, String grant) {
+    return "this user may not " + what + ". Have an administrator run: " + grant;
+  }
+}

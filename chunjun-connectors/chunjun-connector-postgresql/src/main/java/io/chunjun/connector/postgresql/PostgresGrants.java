@@ -1,0 +1,84 @@
+package io.chunjun.connector.postgresql;
+
+import io.chunjun.connector.jdbc.dialect.Grants;
+import io.chunjun.connector.jdbc.dialect.Syntax;
+import io.chunjun.core.catalog.Column;
+import io.chunjun.core.catalog.Right;
+import io.chunjun.core.catalog.Table;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Asks the server's own functions, which know of roles, owners and single columns. */
+record PostgresGrants(PostgresSession session) implements Grants {
+  @Override
+  public Optional<String> obstacleToCreating() throws SQLException {
+    Optional<String> standby = standby();
+    if (standby.isPresent()
+        || session.holds("SELECT has_schema_privilege(current_schema(), 'CREATE')")) {
+      return standby;
+    }
+    String schema =
+        session.texts("SELECT coalesce(quote_ident(current_schema()), 'public')").get(0);
+    return Optional.of(
+        Grants.lack(
+            "create tables in " + schema,
+            "GRANT USAGE, CREATE ON SCHEMA " + schema + " TO " + user()));
+  }
+
+  @Override
+  public Optional<String> obstacleToWriting(Table table, List<Column> columns, Set<Right> rights)
+      throws SQLException {
+    Syntax syntax = session.syntax();
+    String name = syntax.quote(table.name());
+    List<String> lacking = new ArrayList<>();
+    for (Right right : EnumSet.copyOf(rights)) {
+      String whole = "has_table_privilege(" + syntax.text(name) + ", '" + right + "')";
+      // An update sets no key, and which columns it does set is the write mode's to say.
+      String each =
+          switch (right) {
+            case INSERT ->
+                columns.stream()
+                    .map(
+                        column ->
+                            "has_column_privilege("
+                                + syntax.text(name)
+                                + ", "
+                                + syntax.text(column.name())
+                                + ", 'INSERT')")
+                    .reduce("true", (all, one) -> all + " AND " + one);
+            case UPDATE -> "has_any_column_privilege(" + syntax.text(name) + ", 'UPDATE')";
+            case DELETE -> whole;
+          };
+      if (!session.holds("SELECT " + whole + " OR (" + each + ")")) {
+        lacking.add(right.name());
+      }
+    }
+    String all = String.join(", ", lacking);
+    return lacking.isEmpty()
+        ? standby()
+        : Optional.of(
+            Grants.lack(
+                all + " in " + table.name(), "GRANT " + all + " ON " + name + " TO " + user()));
+  }
+
+  @Override
+  public boolean hasRowSecurity(Table table) throws SQLException {
+    return session.product().since(9.5)
+        && session.holds(
+            "SELECT row_security_active(?::regclass)", session.syntax().quote(table.name()));
+  }
+
+  private Optional<String> standby() throws SQLException {
+    return session.holds("SELECT pg_is_in_recovery()")
+        ? Optional.of("the server is a standby. Name its primary")
+        : Optional.empty();
+  }
+
+  private String user() throws SQLException {
+    return session.texts("SELECT quote_ident(current_user)").get(0);
+  }
+}
