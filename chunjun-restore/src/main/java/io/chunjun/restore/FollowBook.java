@@ -6,9 +6,11 @@ import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.SetMultimap;
 import io.chunjun.core.catalog.Table;
 import io.chunjun.core.catalog.TableName;
+import io.chunjun.core.connector.Database;
 import io.chunjun.core.connector.Journal;
 import io.chunjun.core.connector.Ledger;
 import io.chunjun.core.follow.ChangeWriter;
+import io.chunjun.core.follow.LedgerHolder;
 import io.chunjun.core.follow.LogJournal;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -35,16 +37,28 @@ public final class FollowBook {
   private final Map<String, FollowedTable> tables = new HashMap<>();
   private final Map<TableName, String> ids = new HashMap<>();
   private final SetMultimap<String, String> idsByTarget = LinkedHashMultimap.create();
-  private ChangeWriter writer;
+  private LedgerHolder writer;
   private boolean inTransaction;
   private @Nullable FollowRecord job;
   private LogRecord log = LogRecord.at("");
   private long logRevision;
 
   /** Nothing is read until {@link #load}. */
-  public FollowBook(ChangeWriter writer, String key) {
+  public FollowBook(LedgerHolder writer, String key) {
     this.writer = writer;
     this.prefix = ALL + key + "/";
+  }
+
+  /** A loaded copy of a job's entries, whose changes go nowhere. */
+  public static FollowBook rehearsing(Database target, String key) {
+    MemoryLedger copy = new MemoryLedger();
+    FollowView.readable(target, ledger -> ledger.read(ALL))
+        .ifPresent(
+            entries ->
+                entries.forEach((name, entry) -> copy.swap(name, Ledger.ABSENT, entry.text())));
+    FollowBook book = new FollowBook(copy, key);
+    book.load();
+    return book;
   }
 
   /** A job's key in its target's ledger, which a new address of the target does not change. */
@@ -299,7 +313,7 @@ public final class FollowBook {
 
   /** The same, with the rows that another writer has changed. */
   public void together(ChangeWriter rows, Runnable changes) {
-    ChangeWriter own = writer;
+    LedgerHolder own = writer;
     writer = rows;
     try {
       together(changes);

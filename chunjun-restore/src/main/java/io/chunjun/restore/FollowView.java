@@ -6,6 +6,7 @@ import io.chunjun.core.error.JobFailedException;
 import io.chunjun.core.error.OutageException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** A job that follows a log, as others see it in its target's ledger. */
 public record FollowView(Ledger ledger, String key) {
@@ -13,13 +14,17 @@ public record FollowView(Ledger ledger, String key) {
     return FollowBook.jobsIn(ledger).stream().map(key -> new FollowView(ledger, key)).toList();
   }
 
-  /** Nothing either if this user may not read the target's ledger. */
   public static Optional<FollowView> find(Database target, String key) {
+    return readable(target, FollowView::in).stream()
+        .flatMap(List::stream)
+        .filter(job -> job.key.equals(key))
+        .findFirst();
+  }
+
+  /** Nothing if the target has no ledger, or this user may not read it. */
+  public static <T> Optional<T> readable(Database target, Function<Ledger, T> reading) {
     try {
-      return target.ledgerToRead().stream()
-          .flatMap(ledger -> in(ledger).stream())
-          .filter(job -> job.key.equals(key))
-          .findFirst();
+      return target.ledgerToRead().map(reading);
     } catch (OutageException e) {
       throw e;
     } catch (JobFailedException e) {

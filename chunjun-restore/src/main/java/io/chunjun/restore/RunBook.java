@@ -1,11 +1,10 @@
 package io.chunjun.restore;
 
+import io.chunjun.core.connector.Database;
 import io.chunjun.core.connector.Journal;
 import io.chunjun.core.connector.Ledger;
 import io.chunjun.core.connector.SinkSide;
 import io.chunjun.core.connector.TargetState;
-import io.chunjun.core.error.JobFailedException;
-import io.chunjun.core.error.OutageException;
 import io.chunjun.core.internal.Delivery;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -74,15 +73,10 @@ public final class RunBook {
         .toList();
   }
 
-  /** Whether a ledger has an unfinished run of this very job. */
-  public static boolean isUnfinished(JobIdentity job, Ledger ledger) {
-    try {
-      return ledger.get(job.runs() + job.key()).isPresent();
-    } catch (OutageException e) {
-      throw e;
-    } catch (JobFailedException mayNotRead) {
-      return false;
-    }
+  /** Whether a target has an unfinished run of this very job, as far as this user may read. */
+  public static boolean isUnfinished(JobIdentity job, Database target) {
+    return FollowView.readable(target, ledger -> ledger.get(job.runs() + job.key()).isPresent())
+        .orElse(false);
   }
 
   /** The unfinished runs of any job in this ledger that used built-in dates. */

@@ -67,7 +67,19 @@ public final class Checklist {
   /** By topic. After a failure, what has passed would only bury it. */
   public String text() {
     boolean hasFailed = hasFailed();
+    // A job's guarantee is that of its weakest part.
+    boolean isWeak =
+        items.stream()
+            .anyMatch(
+                item ->
+                    item.topic() == Finding.Topic.GUARANTEE
+                        && item.level() != Finding.Level.PASSED);
     return items.stream()
+        .filter(
+            item ->
+                !isWeak
+                    || item.topic() != Finding.Topic.GUARANTEE
+                    || item.level() != Finding.Level.PASSED)
         .filter(
             item ->
                 !hasFailed

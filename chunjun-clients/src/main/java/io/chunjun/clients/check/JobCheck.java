@@ -75,12 +75,13 @@ public record JobCheck(Checklist list, Run run, int parallelism) {
           target.columns(),
           work.policyOf(table));
     }
-    if (work instanceof SplitWork splits) {
-      list.attempt(Finding.Topic.GRANTS, () -> list.addAll(splits.source().examine()));
-      if (work.subscriptions().isEmpty() && !work.isEndless() && !work.keepsPosition()) {
-        items.splits(
-            splits.source(), work.targets().stream().map(TargetTable::order).toList(), parallelism);
-      }
+    list.attempt(Finding.Topic.GRANTS, () -> list.addAll(work.examine()));
+    if (work instanceof SplitWork splits
+        && work.subscriptions().isEmpty()
+        && !work.isEndless()
+        && !work.keepsPosition()) {
+      items.splits(
+          splits.source(), work.targets().stream().map(TargetTable::order).toList(), parallelism);
     }
     Stream.concat(sink.before().stream(), sink.after().stream())
         .forEach(
@@ -102,12 +103,6 @@ public record JobCheck(Checklist list, Run run, int parallelism) {
     list.attempt(Finding.Topic.GRANTS, () -> list.addAll(state.examine()));
     if (work.isEndless()) {
       list.attempt(Finding.Topic.GUARANTEE, state::checkEndless);
-    }
-    if (state.mayRepeat()) {
-      list.add(
-          Finding.warned(
-              Finding.Topic.GUARANTEE,
-              "at least once: after a crash, the target can get rows twice"));
     }
     list.passOtherwise(
         Finding.Topic.GUARANTEE,

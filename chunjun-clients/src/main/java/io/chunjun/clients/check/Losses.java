@@ -67,12 +67,17 @@ final class Losses {
   }
 
   private void ofNumbers() {
+    boolean isSigned =
+        from.kind() == Kind.INTEGER
+            ? from.min() < 0
+            : from.kind() != Kind.BOOLEAN && !source.raw().unsigned();
+    rejects(isSigned && target.raw().unsigned() && to.kind() != Kind.INTEGER, "negative numbers");
     if (to.kind() == Kind.FLOAT || to.kind() == Kind.DOUBLE) {
       int digits = to.kind() == Kind.FLOAT ? 6 : 15;
       boolean isFloating = from.kind() == Kind.FLOAT || from.kind() == to.kind();
       rounds(
           (!isFloating && (long) wholeDigits(from) + scaleOf(from) > digits)
-              || (isFloating && to.scale() < from.scale()),
+              || to.scale() < scaleOf(from),
           "numbers with more digits than it has");
       return;
     }
@@ -82,7 +87,7 @@ final class Losses {
             : from.kind() == Kind.BOOLEAN
                 || wholeDigits(to) == Integer.MAX_VALUE
                 || (to.kind() == Kind.INTEGER
-                    ? to.min() < 0 && wholeDigits(from) < wholeDigits(to)
+                    ? (to.min() < 0 && wholeDigits(from) < wholeDigits(to))
                     : wholeDigits(from) <= wholeDigits(to));
     rejects(
         !fits,
@@ -120,10 +125,24 @@ final class Losses {
   private void ofTexts() {
     if (!to.labels().isEmpty()) {
       rejects(
-          from.labels().isEmpty() || !to.labels().containsAll(from.labels()),
+          from.labels().isEmpty()
+              || !to.labels().containsAll(from.labels())
+              || (from.has(Trait.LABEL_SET) && !to.has(Trait.LABEL_SET)),
           "what is not among its labels");
       return;
     }
+    if (to.kind() == Kind.BITS && from.kind() != Kind.BITS) {
+      rejects(
+          from.kind() != Kind.BOOLEAN,
+          "what " + target.raw().declaration() + " cannot spell in bits");
+      return;
+    }
+    rejects(
+        to.kind() == Kind.BYTES
+            && to.has(Trait.PADS)
+            && from.kind() != Kind.UUID
+            && !(from.has(Trait.PADS) && from.size() == to.size()),
+        "values of under " + to.size() + " bytes");
     long longest = longest();
     rejects(
         to.size() > 0 && (longest == 0 || longest > to.size()),

@@ -17,6 +17,7 @@ import io.chunjun.core.connector.Database;
 import io.chunjun.core.connector.Finding;
 import io.chunjun.core.connector.JobContext;
 import io.chunjun.core.error.RefusedException;
+import io.chunjun.restore.Intent;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -54,8 +55,14 @@ final class CheckCommand implements Subcommand {
   @CommandLine.Option(
       names = "--name",
       paramLabel = "NAME",
-      description = "That of a sync which follows a log, if it has one.")
+      description = "That of a job which follows a log, if it has one.")
   String name = "";
+
+  @CommandLine.Option(names = "--resume", description = "Check as for a run with this flag.")
+  boolean resume;
+
+  @CommandLine.Option(names = "--fresh", description = "The same.")
+  boolean fresh;
 
   @CommandLine.Mixin JobFlags flags = new JobFlags();
   @CommandLine.Mixin EndFlags both = new EndFlags();
@@ -79,9 +86,10 @@ final class CheckCommand implements Subcommand {
           run -> checkSync(installation, run));
     }
     both.checkUnused();
-    if (creating.isAnySet() || log.follows || !name.isEmpty()) {
+    if (creating.isAnySet() || log.follows || files.stream().anyMatch(JobText::isDatabaseUrl)) {
       throw new RefusedException(
-          "The options of a sync need SOURCE and TARGET.\nSee \"chunjun check --help\".");
+          "Name job files alone, or one SOURCE and one TARGET with the options of a sync.\n"
+              + "See \"chunjun check --help\".");
     } else if (offline) {
       flags.leaveSecretsUnread(installation);
     }
@@ -99,12 +107,13 @@ final class CheckCommand implements Subcommand {
   /** A word that is a file, a job's URL or ends as a job's file does is none. */
   private boolean namesDatabases() {
     return files.size() == 2
-        && files.stream()
-            .noneMatch(
-                word ->
-                    Web.isUrl(word)
-                        || Files.exists(Path.of(word))
-                        || word.matches("(?is)[^:]*(\\.(json|ya?ml|sql)|/[^:]*)"));
+        && (files.stream().anyMatch(JobText::isDatabaseUrl)
+            || files.stream()
+                .noneMatch(
+                    word ->
+                        Web.isUrl(word)
+                            || Files.exists(Path.of(word))
+                            || word.matches("(?is)[^:]*(\\.(json|ya?ml|sql)|/[^:]*)")));
   }
 
   private Checklist checkJob(Installation installation, Run run, String file) {
@@ -116,7 +125,10 @@ final class CheckCommand implements Subcommand {
       job.checkOffline();
       return new Checklist();
     }
-    return job.check(RunFlags.parallelism(parallelism, job.parallelism()));
+    return job.check(
+        RunFlags.parallelism(parallelism, job.parallelism()),
+        RunFlags.intent(resume, fresh),
+        whole -> whole.request(name, log.shared, null));
   }
 
   private Checklist checkSync(Installation installation, Run run) {
@@ -134,6 +146,7 @@ final class CheckCommand implements Subcommand {
     DatabaseSync.Request request = creating.request(both.tables, ends);
     int readers = RunFlags.parallelism(parallelism, EndFlags.defaultParallelism());
     JobContext context = run.contextOfEndless(readers, null);
+    Intent intent = RunFlags.intent(resume, fresh);
     Checklist list = new Checklist();
     if (ends.to().access().writesFolders() && !log.follows) {
       FolderSync folders =
@@ -166,8 +179,14 @@ final class CheckCommand implements Subcommand {
         list.attempt(
             Finding.Topic.TABLE,
             log.follows
-                ? new FollowCheck(list, source, target, log.request(name, request), readers)::run
-                : new SyncCheck(list, source, target, request, context)::run);
+                ? new FollowCheck(
+                        list,
+                        source,
+                        target,
+                        log.request(name, request),
+                        run.idleWatcher(readers, intent))
+                    ::run
+                : new SyncCheck(list, source, target, request, context, intent)::run);
       }
     }
     return list;

@@ -8,6 +8,7 @@ import io.chunjun.clients.follow.FollowChoices;
 import io.chunjun.clients.follow.FollowRequest;
 import io.chunjun.clients.job.Job;
 import io.chunjun.clients.run.Run;
+import io.chunjun.clients.run.Watcher;
 import io.chunjun.clients.sync.IfExists;
 import io.chunjun.clients.sync.TypeChoices;
 import io.chunjun.clients.verify.DatabaseVerification;
@@ -101,14 +102,13 @@ record FollowingJob(Job job, Job.Following following, Run run) {
     }
   }
 
-  void check(Checklist list) {
-    FollowRequest request = request("", new FollowFlags(), null);
+  void check(Checklist list, FollowRequest request, Watcher watcher) {
     connected(
         following.target().access()::openToCheck,
         (source, target) -> {
           list.pass(Finding.Topic.CONNECTION, "source " + source.identity());
           list.pass(Finding.Topic.CONNECTION, "target " + target.identity());
-          new FollowCheck(list, source, target, request, job.parallelism()).run();
+          new FollowCheck(list, source, target, request, watcher).run();
         });
   }
 

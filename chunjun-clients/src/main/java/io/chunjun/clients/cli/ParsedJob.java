@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.chunjun.clients.check.Checklist;
 import io.chunjun.clients.check.JobCheck;
+import io.chunjun.clients.follow.FollowRequest;
 import io.chunjun.clients.job.ConfProp;
 import io.chunjun.clients.job.ConnectorUse;
 import io.chunjun.clients.job.Dates;
@@ -31,10 +32,12 @@ import io.chunjun.core.error.RefusedException;
 import io.chunjun.core.option.Option;
 import io.chunjun.core.option.OptionType;
 import io.chunjun.core.plugin.Connectors;
+import io.chunjun.restore.Intent;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -138,15 +141,17 @@ final class ParsedJob {
     }
   }
 
-  /** Connects, and changes nothing. */
-  Checklist check(int parallelism) {
+  /** Connects, and changes nothing. {@code asked} gives what the command line says of following. */
+  Checklist check(int parallelism, Intent intent, Function<FollowingJob, FollowRequest> asked) {
     Checklist list = new Checklist();
     JobCheck check = new JobCheck(list, run, parallelism);
     list.attempt(
         Finding.Topic.CONNECTION,
         () -> {
           if (following().isPresent()) {
-            following().get().check(list);
+            following()
+                .get()
+                .check(list, asked.apply(following().get()), run.idleWatcher(parallelism, intent));
           } else if (json == null) {
             sql(properties, 1).check(requireNonNull(script), SqlJobs.Depth.CONNECTING, check::of);
           } else if (isPlanned()) {

@@ -13,12 +13,16 @@ import io.chunjun.clients.job.Dates;
 import io.chunjun.clients.job.ErrorLimit;
 import io.chunjun.clients.job.JobText;
 import io.chunjun.clients.job.Web;
+import io.chunjun.clients.run.Copier;
+import io.chunjun.clients.run.Host;
 import io.chunjun.clients.run.OpenJob;
 import io.chunjun.clients.run.Publication;
 import io.chunjun.clients.run.Report;
 import io.chunjun.clients.run.Run;
+import io.chunjun.clients.run.RunOptions;
 import io.chunjun.clients.sql.SqlJobs;
 import io.chunjun.clients.sync.IfExists;
+import io.chunjun.clients.verify.Verdict;
 import io.chunjun.clients.verify.Verifier;
 import io.chunjun.core.error.RefusedException;
 import io.chunjun.restore.RunDates;
@@ -80,18 +84,11 @@ final class RunCommand implements Subcommand, Copying {
     ParsedJob job = new ParsedJob(text, flags.job, installation, run);
     JobLog.open(installation, dataX, job.reporting().log(), run);
     Optional<FollowingJob> following = job.following();
-    Optional<FollowRequest> request =
-        following.map(whole -> whole.request(requireNonNullElse(flags.name, ""), follow, ifExists));
+    Optional<FollowRequest> request = following.map(this::request);
     checkFollowing(job, run);
-    if (flags.verifies && following.isPresent()) {
-      throw RunFlags.noEndToVerifyAt();
-    }
+
     if (job.isDryRun()) {
-      Checklist list = job.check(flags.parallelism(job.parallelism()));
-      installation.terminal().print(list.text());
-      if (list.hasFailed()) {
-        throw new RefusedException("The job has failed its check.");
-      }
+      dryRun(installation, job);
       return;
     }
     int parallelism = flags.parallelism(job.parallelism());
@@ -141,21 +138,10 @@ final class RunCommand implements Subcommand, Copying {
                 dated.open(
                     properties,
                     job.isPlanned() ? options.fitted(parallelism, run::note) : parallelism)) {
-              checkRunMode(open, properties);
-              if (flags.verifies && open.work().isEndless()) {
-                throw RunFlags.noEndToVerifyAt();
-              }
-              keepsOtherRows = !open.work().sink().clearsTargets();
-              open.copy(copier);
+              copy(open, properties, copier);
             }
           },
-          options ->
-              requireNonNull(dated)
-                  .verify(
-                      installation.host(),
-                      options,
-                      Verifier.afterLoad(run, installation.host(), options, keepsOtherRows),
-                      ""));
+          options -> verify(installation, run, options));
       status = Report.Status.SUCCEEDED;
     } catch (StoppedException e) {
       status = Report.Status.STOPPED;
@@ -165,6 +151,37 @@ final class RunCommand implements Subcommand, Copying {
         publication.send(run, status);
       }
     }
+  }
+
+  private FollowRequest request(FollowingJob whole) {
+    return whole.request(requireNonNullElse(flags.name, ""), follow, ifExists);
+  }
+
+  private void dryRun(Installation installation, ParsedJob job) {
+    Checklist list =
+        job.check(
+            flags.parallelism(job.parallelism()),
+            RunFlags.intent(flags.resume, flags.fresh),
+            this::request);
+    installation.terminal().print(list.text());
+    if (list.hasFailed()) {
+      throw new RefusedException("The job has failed its check.");
+    }
+  }
+
+  private void copy(OpenJob open, ConfProp properties, Copier copier) {
+    checkRunMode(open, properties);
+    if (flags.verifies && open.work().isEndless()) {
+      throw RunFlags.noEndToVerifyAt();
+    }
+    keepsOtherRows = !open.work().sink().clearsTargets();
+    open.copy(copier);
+  }
+
+  private Verdict verify(Installation installation, Run run, RunOptions options) {
+    Host host = installation.host();
+    return requireNonNull(dated)
+        .verify(host, options, Verifier.afterLoad(run, host, options, keepsOtherRows), "");
   }
 
   /** The job as it was when its unfinished run began, if its built-in dates were others. */
@@ -206,7 +223,9 @@ final class RunCommand implements Subcommand, Copying {
   }
 
   private void checkFollowing(ParsedJob job, Run run) {
-    if (job.following().isEmpty() && (follow.isAnySet() || ifExists != null)) {
+    if (flags.verifies && job.following().isPresent()) {
+      throw RunFlags.noEndToVerifyAt();
+    } else if (job.following().isEmpty() && (follow.isAnySet() || ifExists != null)) {
       throw new RefusedException(
           "The options for following need a job that reads a log into the table *.\n"
               + "See \"chunjun run --help\".");

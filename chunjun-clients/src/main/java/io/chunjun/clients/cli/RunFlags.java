@@ -173,19 +173,23 @@ final class RunFlags {
     if (fresh && (resume || from.isPresent())) {
       throw new RefusedException("--fresh contradicts --resume and a savepoint. Pass one.");
     }
-    Intent unlessFresh = resume ? Intent.RESUME : Intent.AUTOMATIC;
-    Intent typed = fresh ? Intent.FRESH : unlessFresh;
+
     return new RunOptions(
         shown,
         job.origin(wishes.name),
         wishes.parallelism,
-        restarted ? Intent.FINISH : typed,
+        restarted ? Intent.FINISH : intent(resume, fresh),
         from.orElse(null),
         wishes.rate,
         properties.errorLimit().orElse(wishes.errors),
         properties,
         on,
         supervised != null);
+  }
+
+  static Intent intent(boolean resume, boolean fresh) {
+    Intent unlessFresh = resume ? Intent.RESUME : Intent.AUTOMATIC;
+    return fresh ? Intent.FRESH : unlessFresh;
   }
 
   static RefusedException noEndToVerifyAt() {

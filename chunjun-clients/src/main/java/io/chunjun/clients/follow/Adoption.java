@@ -157,7 +157,10 @@ record Adoption(Site site) {
     copies |= arrival == Arrival.CREATED && hasOldRows;
     IfExists ifExists = site.request().choices().ifExists();
     if (hasOldRows && copies && ifExists == IfExists.FAIL) {
-      throw new RefusedException(oldRows(target));
+      throw new RefusedException(
+          "The target has rows in "
+              + target
+              + ".\nSay what to do with them: --if-exists append, upsert or replace.");
     }
     boolean shared =
         siblings.stream().anyMatch(FollowedTable::shared)
@@ -246,11 +249,5 @@ record Adoption(Site site) {
                   + " Add one.",
               live.name(), String.join(", ", key.columns())));
     }
-  }
-
-  static String oldRows(String target) {
-    return "The target has rows in "
-        + target
-        + ".\nSay what to do with them: --if-exists append, upsert or replace.";
   }
 }

@@ -1,19 +1,13 @@
 package io.chunjun.clients.follow;
 
-import static java.util.Objects.requireNonNullElse;
-
-import com.google.common.collect.Maps;
 import io.chunjun.clients.check.Checklist;
 import io.chunjun.clients.check.TableItems;
+import io.chunjun.clients.run.Watcher;
 import io.chunjun.clients.sync.DatabaseSync;
-import io.chunjun.clients.sync.IfExists;
 import io.chunjun.clients.sync.SyncPlan;
 import io.chunjun.core.catalog.Catalog;
-import io.chunjun.core.catalog.Column;
 import io.chunjun.core.catalog.Examination;
 import io.chunjun.core.catalog.ForeignKey;
-import io.chunjun.core.catalog.Index;
-import io.chunjun.core.catalog.NewTable;
 import io.chunjun.core.catalog.Table;
 import io.chunjun.core.catalog.TableName;
 import io.chunjun.core.connector.Database;
@@ -23,160 +17,146 @@ import io.chunjun.core.connector.SourceSide;
 import io.chunjun.core.connector.SourceTable;
 import io.chunjun.core.follow.Cascade;
 import io.chunjun.core.log.ChangeLog;
-import io.chunjun.core.log.Layout;
 import io.chunjun.core.log.TableFilter;
 import io.chunjun.restore.FollowBook;
-import io.chunjun.restore.FollowView;
 import io.chunjun.restore.FollowedTable;
+import io.chunjun.restore.Intent;
 import io.chunjun.restore.Standing;
-import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
 
-/** Lists what a job that follows a log would meet at its start. It changes nothing. */
+/**
+ * Lists what a job that follows a log would meet at its start. It takes the job's own steps, with a
+ * ledger that is only in memory, and changes nothing.
+ */
 public record FollowCheck(
-    Checklist list, Database source, Database target, FollowRequest request, int parallelism) {
+    Checklist list, Database source, Database target, FollowRequest request, Watcher watcher) {
   public void run() {
-
     SyncPlan.checkApart(source.catalog(), target.catalog());
-    String key = FollowBook.keyOf(source.identity(), request.name());
-    Optional<FollowView> job = FollowView.find(target, key);
+    FollowBook book =
+        FollowBook.rehearsing(target, FollowBook.keyOf(source.identity(), request.name()));
+    if (watcher.intent() == Intent.FRESH) {
+      book.reset();
+    }
+    String logName =
+        book.isNew() ? Follower.logName(source, target, request.name()) : book.job().log();
     list.attempt(
         Finding.Topic.LOG,
         () -> {
-          try (ChangeLog log =
-              Follower.logOf(
-                  source,
-                  job.map(found -> found.job().log())
-                      .orElse(Follower.logName(source, target, request.name())))) {
-            if (list.attempt(Finding.Topic.LOG, log::check)) {
-              list.pass(
-                  Finding.Topic.LOG,
-                  "the source's settings and this user's rights let the job read its log");
-              tables(log, job.map(FollowView::tables).orElse(List.of()));
-            }
+          try (ChangeLog log = Follower.logOf(source, logName);
+              Targets targets = new Targets(target)) {
+            log.check();
+            targets.knowOthers(book.tablesOfOthers());
+            TableFilter filter =
+                new TableFilter(request.filter().apply(log.defaultSchema()), log.defaultSchema());
+            open(new Site(request, log, filter, targets, book, watcher), logName);
           }
         });
-    Optional<String> noLedger =
-        target.ledgerToRead().isPresent()
-            ? Optional.empty()
-            : target.catalog().obstacleToCreating();
+    list.passOtherwise(Finding.Topic.CASCADES, "the log shows all that foreign keys do");
+    list.passOtherwise(Finding.Topic.DDL, "none would run at the start");
+  }
+
+  private void open(Site site, String logName) {
+    Opening opening = new Opening(site, source.catalog());
+    List<TableName> chosen = site.log().tables(site.filter());
+    new Adoption(site).checkChosen(site.book().isNew() ? chosen : List.of());
+    list.pass(
+        Finding.Topic.LOG, "the source's settings and this user's rights let the job read its log");
+    for (TableName name : site.log().logsCascades() ? List.<TableName>of() : chosen) {
+      source.catalog().describe(name).stream()
+          .flatMap(table -> table.foreignKeys().stream())
+          .filter(Cascade::acts)
+          .forEach(key -> list.add(cascade(name, key, site.filter())));
+    }
+    if (list.attempt(
+            Finding.Topic.TABLE,
+            site.book().isNew() ? opening::checkNew : () -> opening.check(watcher.intent()))
+        && !list.hasFailed()
+        && list.attempt(Finding.Topic.TABLE, () -> opening.rehearse(logName))) {
+      tables(site, opening);
+    }
+  }
+
+  private void tables(Site site, Opening opening) {
+    Catalog catalog = target.catalog();
+    List<FollowedTable> tables = site.book().tables();
+    TableItems items = new TableItems(list);
+    items.copies(tables.stream().map(table -> copy(site, table)).toList(), catalog, request.fit());
+    List<Table> there =
+        tables.stream()
+            .flatMap(table -> site.targets().find(table.target()).stream())
+            .distinct()
+            .toList();
+    // The job switches the target's foreign keys off.
+    list.addAll(
+        new Examination(catalog)
+            .of(there.stream().map(opening::use).toList()).stream()
+                .filter(item -> item.topic() != Finding.Topic.CASCADES)
+                .toList());
     list.add(
-        noLedger
+        catalog
+            .obstacleToLedger(there)
             .map(
                 why ->
                     Finding.failed(
                         Finding.Topic.GUARANTEE,
                         "following needs a ledger in the target, and " + why))
             .orElse(Finding.EXACTLY_ONCE));
-    list.passOtherwise(Finding.Topic.CASCADES, "the log shows all that foreign keys do");
-    list.passOtherwise(Finding.Topic.DDL, "none would run at the start");
-  }
-
-  private void tables(ChangeLog log, List<FollowedTable> followed) {
-    TableFilter filter =
-        new TableFilter(request.filter().apply(log.defaultSchema()), log.defaultSchema());
-    Map<TableName, FollowedTable> known = Maps.uniqueIndex(followed, FollowedTable::name);
-    Catalog catalog = target.catalog();
-    TableItems items = new TableItems(list);
-    List<Table> copied = new ArrayList<>();
-    List<TableItems.Copy> copies = new ArrayList<>();
-    List<Examination.Use> uses = new ArrayList<>();
-    for (TableName name : log.tables(filter)) {
-      Table table = source.catalog().describe(name).orElseThrow();
-      log.obstacle(name)
-          .ifPresent(
-              why ->
-                  list.add(
-                      new Finding(
-                          followed.isEmpty() ? Finding.Level.FAILED : Finding.Level.WARNED,
-                          Finding.Topic.LOG,
-                          "table " + name + " cannot be followed: " + why)));
-      table.foreignKeys().stream()
-          .filter(key -> !log.logsCascades() && Cascade.acts(key))
-          .forEach(key -> list.add(cascade(table, key, filter)));
-      FollowedTable planned = known.getOrDefault(name, planned(table, log));
-      NewTable model = new Models(catalog.alterations(), request).of(planned);
-      Optional<Table> existing = catalog.describe(planned.target());
-      Set<String> written = Models.namesOf(planned).keySet();
-      List<Column> columns =
-          DatabaseSync.inUtc(planned.layout().table()).columns().stream()
-              .filter(column -> written.contains(column.name()))
-              .toList();
-      copies.add(
-          new TableItems.Copy(
-              new SourceTable(name.toString(), columns, table.estimatedRows()), model, existing));
-      existing.ifPresent(there -> uses.add(Opening.use(there)));
-      if (!known.containsKey(name) && request.copies()) {
-        copied.add(table);
-        if (request.choices().ifExists() == IfExists.FAIL
-            && followed.stream().noneMatch(other -> other.target().equals(planned.target()))
-            && existing.filter(catalog::hasRows).isPresent()) {
-          list.add(Finding.failed(Finding.Topic.TABLE, Adoption.oldRows(planned.target())));
-        }
-      }
-    }
-    items.copies(copies, catalog, request.fit());
-    list.addAll(
-        new Examination(catalog)
-            .of(uses).stream().filter(item -> item.topic() != Finding.Topic.CASCADES).toList());
+    List<Table> copied =
+        tables.stream()
+            .filter(table -> table.standing() instanceof Standing.Stale)
+            .map(table -> table.layout().table())
+            .toList();
     list.attempt(
         Finding.Topic.GRANTS,
         () -> {
           SourceSide reading = source.source(copied);
           list.addAll(reading.examine());
-          items.splits(reading, Collections.nCopies(copied.size(), ReadOrder.ANY), parallelism);
+          items.splits(
+              reading, Collections.nCopies(copied.size(), ReadOrder.ANY), watcher.parallelism());
         });
   }
 
-  private Finding cascade(Table table, ForeignKey key, TableFilter filter) {
+  /** The columns that its target lacks are listed, and left out. */
+  private TableItems.Copy copy(Site site, FollowedTable table) {
+    Optional<Table> existing = site.targets().find(table.target());
+    FollowedTable present = table;
+    for (Map.Entry<Integer, String> column : table.columns().entrySet()) {
+      if (existing.filter(there -> there.column(column.getValue()).isEmpty()).isPresent()) {
+        list.pass(
+            Finding.Topic.DDL,
+            "the column " + column.getValue() + " would be added to " + table.target());
+        present = present.mapping(column.getKey(), null);
+      }
+    }
+    Set<String> written = Models.namesOf(present).keySet();
+    Table model = DatabaseSync.inUtc(table.layout().table());
+    return new TableItems.Copy(
+        new SourceTable(
+            table.name().toString(),
+            model.columns().stream().filter(column -> written.contains(column.name())).toList(),
+            model.estimatedRows()),
+        site.model(present),
+        existing);
+  }
+
+  private Finding cascade(TableName child, ForeignKey key, TableFilter filter) {
     if (filter.matches(key.parent())) {
       return Finding.passed(
           Finding.Topic.CASCADES,
           "the log leaves out what "
               + key.name()
               + " does to "
-              + table.name()
+              + child
               + ", so the job does it in the target");
     }
     return request.choices().ignoresCascades()
         ? Finding.warned(
             Finding.Topic.CASCADES,
-            "rows of " + table.name() + " will differ when " + key.name() + " acts on them")
-        : Finding.failed(Finding.Topic.CASCADES, Cascades.blindness(key, table.name()));
-  }
-
-  /** The table as a new job would take it up. */
-  private FollowedTable planned(Table table, ChangeLog log) {
-    TableName qualified =
-        new TableName(
-            requireNonNullElse(table.name().schema(), log.defaultSchema()), table.name().name());
-    Layout layout =
-        Layout.matchedByName(
-            table,
-            null,
-            table.keys().stream().findFirst().map(Index::columns).orElse(List.of()),
-            "",
-            "");
-    Map<Integer, String> columns = new HashMap<>();
-    IntStream.range(0, layout.ids().size())
-        .forEach(
-            i ->
-                columns.put(
-                    layout.ids().get(i),
-                    request.names().column(qualified, table.columnNames().get(i))));
-    return new FollowedTable(
-        "",
-        layout,
-        request.names().table(qualified, log.database()).name(),
-        columns,
-        false,
-        Set.of(),
-        new Standing.Stale(Standing.Merge.APPEND, false));
+            "rows of " + child + " will differ when " + key.name() + " acts on them")
+        : Finding.failed(Finding.Topic.CASCADES, Cascades.blindness(key, child));
   }
 }

@@ -1,10 +1,12 @@
 package io.chunjun.clients.follow;
 
+import com.google.common.collect.Maps;
 import io.chunjun.clients.sync.IfExists;
 import io.chunjun.clients.sync.TableSelection;
 import io.chunjun.clients.terminal.Figures;
 import io.chunjun.core.catalog.Catalog;
 import io.chunjun.core.catalog.Examination;
+import io.chunjun.core.catalog.Index;
 import io.chunjun.core.catalog.Right;
 import io.chunjun.core.catalog.Table;
 import io.chunjun.core.catalog.TableName;
@@ -22,12 +24,12 @@ import io.chunjun.restore.FollowedTable;
 import io.chunjun.restore.Intent;
 import io.chunjun.restore.LogRecord;
 import io.chunjun.restore.Standing;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.flink.types.RowKind;
 
 /** Brings a job's stored state into line with its command: a new job, more tables, or a reload. */
 record Opening(Site site, Catalog source) {
@@ -37,21 +39,58 @@ record Opening(Site site, Catalog source) {
     checkNamed();
     new Adoption(site).checkChosen(tables);
     checkUnclaimed(tables);
-    new Examination(site.targets().catalog())
-        .checkRights(
-            tables.stream()
-                .flatMap(table -> site.targets().find(site.targetOf(table)).stream())
-                .distinct()
-                .map(Opening::use)
-                .toList());
+    List<Table> there =
+        tables.stream()
+            .flatMap(table -> site.targets().find(site.targetOf(table)).stream())
+            .distinct()
+            .toList();
+    new Examination(site.targets().catalog()).checkRights(there.stream().map(this::use).toList());
+    site.targets().writing(there.stream().map(table -> table.name().name()).toList());
   }
 
-  /** What following does to a table that is there. */
-  static Examination.Use use(Table table) {
+  /** What following surely does to a table that is there. */
+  Examination.Use use(Table table) {
+    Map<RowKind, Right> rights =
+        Map.of(
+            RowKind.INSERT,
+            Right.INSERT,
+            RowKind.UPDATE_AFTER,
+            Right.UPDATE,
+            RowKind.DELETE,
+            Right.DELETE);
     return new Examination.Use(
         table,
-        table.columns().stream().filter(column -> !column.isGenerated()).toList(),
-        EnumSet.allOf(Right.class));
+        List.of(),
+        Set.copyOf(Maps.filterKeys(rights, site.request().kinds()::contains).values()));
+  }
+
+  /** Takes the tables up that the command adds, as they are now. The book must be a rehearsal's. */
+  void rehearse(String logName) {
+    FollowBook book = site.book();
+    boolean isNew = book.isNew();
+    book.put(
+        isNew
+            ? new FollowRecord(
+                logName,
+                site.log().defaultSchema(),
+                site.filter().expressions(),
+                Map.of(),
+                Set.of())
+            : book.job());
+    // Making room for these would rename a table.
+    List<TableName> tables =
+        (isNew ? site.log().tables(site.filter()) : added())
+            .stream().filter(table -> !book.job().kept().contains(site.targetOf(table))).toList();
+    adopt(
+        tables.stream()
+            .flatMap(name -> source.describe(name).stream())
+            .map(Opening::layoutOf)
+            .toList(),
+        isNew ? site.request().copies() : site.request().copiesAdded(),
+        () -> {});
+    if (isNew) {
+      checkBegun();
+    }
   }
 
   /** Begins a job. If that is refused, the source is left as it was. */
@@ -62,10 +101,7 @@ record Opening(Site site, Catalog source) {
             logName, site.log().defaultSchema(), site.filter().expressions(), Map.of(), Set.of()));
     try {
       startLog(site.request().start());
-      site.request()
-          .types()
-          .checkColumns(book.tables().stream().map(table -> table.layout().table()).toList());
-      new Cascades(site).checkShards();
+      checkBegun();
       new Debts(site).createTables();
     } catch (RuntimeException e) {
       if (!OutageException.isBehind(e)) {
@@ -288,5 +324,24 @@ record Opening(Site site, Catalog source) {
             : TableSelection.select(
                 "--reload", wanted, tables.stream().map(table -> table.name().toString()).toList());
     return tables.stream().filter(table -> names.contains(table.name().toString())).toList();
+  }
+
+  private void checkBegun() {
+    site.request()
+        .types()
+        .checkColumns(site.book().tables().stream().map(table -> table.layout().table()).toList());
+    new Cascades(site).checkShards();
+  }
+
+  private static Layout layoutOf(Table table) {
+    List<String> key =
+        table.keys().stream()
+            .map(Index::columns)
+            .filter(
+                names ->
+                    names.stream().noneMatch(name -> table.column(name).orElseThrow().nullable()))
+            .findFirst()
+            .orElse(List.of());
+    return Layout.matchedByName(table, null, key, "", "");
   }
 }

@@ -30,6 +30,10 @@ public record JobText(String file, String text, boolean isSql, LocalDateTime clo
 
   /** Reads a file or an HTTP URL. */
   public static JobText read(String place) {
+    if (isDatabaseUrl(place)) {
+      throw new RefusedException(
+          "That is a database's URL, and no job file. Name a file, or a SOURCE and a TARGET.");
+    }
     if (!Web.isUrl(place)) {
       return read(Path.of(place));
     }
@@ -79,5 +83,10 @@ public record JobText(String file, String text, boolean isSql, LocalDateTime clo
     } catch (CharacterCodingException e) {
       throw new RefusedException(name + ": is not UTF-8 text. Save it as UTF-8.", e);
     }
+  }
+
+  /** It can have a password, which a file's name would show. */
+  public static boolean isDatabaseUrl(String word) {
+    return !Web.isUrl(word) && word.matches("(?is)(jdbc:|[a-z][\\w+.-]*://).*");
   }
 }

@@ -1,13 +1,18 @@
 package io.chunjun.clients.run;
 
+import io.chunjun.clients.cluster.LocalCluster;
 import io.chunjun.clients.cluster.Tally;
+import io.chunjun.clients.job.ConfProp;
+import io.chunjun.clients.job.ErrorLimit;
 import io.chunjun.clients.terminal.Figures;
 import io.chunjun.core.connector.JobContext;
 import io.chunjun.core.connector.Journal;
+import io.chunjun.core.connector.RateLimit;
 import io.chunjun.core.connector.SourceTable;
 import io.chunjun.core.error.OutageException;
 import io.chunjun.core.flink.Count;
 import io.chunjun.core.json.Json;
+import io.chunjun.restore.Intent;
 import io.chunjun.restore.RunDates;
 import io.chunjun.restore.RunStatus;
 import java.time.Duration;
@@ -15,6 +20,7 @@ import java.time.ZoneId;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -126,6 +132,23 @@ public final class Run {
       host.lifecycle().pause(pause);
       pause = Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
     }
+  }
+
+  /** For a check, which takes the first steps of following a log and runs no job. */
+  public Watcher idleWatcher(int parallelism, Intent intent) {
+    RunOptions options =
+        new RunOptions(
+            "",
+            "",
+            parallelism,
+            intent,
+            null,
+            RateLimit.NONE,
+            ErrorLimit.NONE,
+            ConfProp.parse("{}", Map.of(), this::note),
+            new LocalCluster(),
+            false);
+    return new Copier(this, host, options).watcher();
   }
 
   /** Records how the run has ended, for {@code status} and for the next run. */

@@ -4,6 +4,7 @@ import com.google.common.base.Suppliers;
 import io.chunjun.clients.cluster.Cluster;
 import io.chunjun.clients.cluster.Submission;
 import io.chunjun.clients.cluster.Tally;
+import io.chunjun.core.connector.Finding;
 import io.chunjun.core.connector.Journal;
 import io.chunjun.core.connector.ReadOrder;
 import io.chunjun.core.connector.ReadTask;
@@ -63,6 +64,11 @@ public final class SplitWork implements Work {
   @Override
   public List<String> readPlaces() {
     return IntStream.range(0, source.tables().size()).mapToObj(source::identity).toList();
+  }
+
+  @Override
+  public List<Finding> examine() {
+    return source.examine();
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.chunjun.clients.run;
 
 import io.chunjun.clients.cluster.Submission;
 import io.chunjun.clients.cluster.Tally;
+import io.chunjun.core.connector.Finding;
 import io.chunjun.core.connector.Journal;
 import io.chunjun.core.connector.SinkSide;
 import io.chunjun.core.connector.SourceHold;
@@ -52,6 +53,9 @@ public interface Work {
 
   /** Says, without any secret, where its sources are. */
   List<String> readPlaces();
+
+  /** What a check should say of its sources, and of sinks that are not ours. */
+  List<Finding> examine();
 
   /** The changes to values that it allows in one of its targets. */
   FitPolicy policyOf(int table);

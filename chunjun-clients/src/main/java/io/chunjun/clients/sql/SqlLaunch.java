@@ -7,6 +7,7 @@ import io.chunjun.clients.run.Run;
 import io.chunjun.clients.run.RunOptions;
 import io.chunjun.core.connector.Connector;
 import io.chunjun.core.connector.Declaration;
+import io.chunjun.core.connector.Finding;
 import io.chunjun.core.connector.JobContext;
 import io.chunjun.core.connector.RateLimit;
 import io.chunjun.core.connector.ReadOrder;
@@ -75,7 +76,8 @@ final class SqlLaunch implements Launch {
       List<String> places,
       long estimatedRows,
       String cursor,
-      Runnable prepare) {}
+      Runnable prepare,
+      Supplier<List<Finding>> examine) {}
 
   /** A scan that must begin in its source's system. */
   record Subscribed(Subscription subscription, int parallelism) {}
@@ -214,7 +216,12 @@ final class SqlLaunch implements Launch {
                   .following()
                   .map(following -> following.cursor() + " " + following.selection())
                   .orElse(""),
-              diversion == null ? source::prepare : () -> {}));
+              diversion == null ? source::prepare : () -> {},
+              () -> {
+                try (source) {
+                  return source.examine();
+                }
+              }));
       files.addAll(source.files());
       source.subscription().ifPresent(found -> subscribed.add(new Subscribed(found, parallelism)));
       return new Scan(

@@ -6,6 +6,7 @@ import io.chunjun.clients.cluster.Tally;
 import io.chunjun.clients.planner.FlinkSql;
 import io.chunjun.clients.planner.Operators;
 import io.chunjun.clients.run.Work;
+import io.chunjun.core.connector.Finding;
 import io.chunjun.core.connector.Journal;
 import io.chunjun.core.connector.ReadOrder;
 import io.chunjun.core.connector.SinkSide;
@@ -125,6 +126,22 @@ final class SqlWork implements Work {
   @Override
   public List<String> readPlaces() {
     return launch.reads().stream().flatMap(read -> read.places().stream()).sorted().toList();
+  }
+
+  @Override
+  public List<Finding> examine() {
+    return Stream.concat(
+            launch.reads().stream().flatMap(read -> read.examine().get().stream()),
+            foreign.keySet().stream()
+                .map(
+                    name ->
+                        Finding.warned(
+                            Finding.Topic.GUARANTEE,
+                            "table "
+                                + name
+                                + " is written by one of Flink's connectors, whose own guarantee"
+                                + " holds")))
+        .toList();
   }
 
   @Override

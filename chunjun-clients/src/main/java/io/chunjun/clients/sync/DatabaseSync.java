@@ -124,7 +124,7 @@ public final class DatabaseSync implements Stages {
     Catalog catalog = target.catalog();
     SyncPlan plan = SyncPlan.of(source.catalog(), catalog, request.tables(), context);
     request.types().check(plan.models());
-    new Examination(catalog).checkRights(plan.uses(request.ifExists()));
+
     Set<String> names = new HashSet<>();
     plan.models()
         .forEach(
@@ -148,6 +148,7 @@ public final class DatabaseSync implements Stages {
     boolean hasOldRows =
         (replaces ? begun.isEmpty() : earlier.isEmpty())
             && plan.checkOldRows(catalog, request.ifExists());
+    new Examination(catalog).checkRights(plan.uses(request.ifExists(), hasOldRows));
     Staging staging =
         new Staging(
             plan,

@@ -11,6 +11,7 @@ import io.chunjun.core.connector.Finding;
 import io.chunjun.core.connector.JobContext;
 import io.chunjun.core.connector.ReadOrder;
 import io.chunjun.core.connector.SourceSide;
+import io.chunjun.restore.Intent;
 import io.chunjun.restore.JobIdentity;
 import io.chunjun.restore.RunBook;
 import java.util.ArrayList;
@@ -24,7 +25,8 @@ public record SyncCheck(
     Database source,
     Database target,
     DatabaseSync.Request request,
-    JobContext context) {
+    JobContext context,
+    Intent intent) {
   public void run() {
 
     Catalog catalog = target.catalog();
@@ -34,42 +36,35 @@ public record SyncCheck(
         .ifPresent(
             plan -> {
               list.attempt(Finding.Topic.TYPE, () -> request.types().check(plan.models()));
-              oldRows(plan, catalog);
               list.addAll(
                   new Examination(catalog)
-                      .of(plan.uses(request.ifExists())).stream()
-                          // Replacing takes no row from a table outside the sync, or is refused.
-                          .filter(
-                              item ->
-                                  item.topic() != Finding.Topic.CASCADES
-                                      || request.ifExists() != IfExists.REPLACE)
-                          .toList());
+                      .of(plan.uses(request.ifExists(), replacesRows(plan, catalog))));
               list.ask(
                       Finding.Topic.GRANTS,
                       () -> source.source(plan.models().stream().map(DatabaseSync::inUtc).toList()))
                   .ifPresent(reading -> tables(plan, catalog, reading));
               Omissions.list(plan, source.catalog(), catalog, request.tables(), context);
+              list.add(
+                  catalog
+                      .obstacleToLedger(List.copyOf(plan.existing().values()))
+                      .map(
+                          why ->
+                              Finding.warned(
+                                  Finding.Topic.GUARANTEE,
+                                  "after a crash the sync can go on only by upserting, or by"
+                                      + " starting over: "
+                                      + why))
+                      .orElse(Finding.EXACTLY_ONCE));
             });
-    Optional<String> noLedger =
-        target.ledgerToRead().isPresent() ? Optional.empty() : catalog.obstacleToCreating();
-    list.add(
-        noLedger
-            .map(
-                why ->
-                    Finding.warned(
-                        Finding.Topic.GUARANTEE,
-                        "after a crash the sync can go on only by upserting, or by starting over: "
-                            + why))
-            .orElse(Finding.EXACTLY_ONCE));
     list.passOtherwise(Finding.Topic.CASCADES, "no foreign key acts on what the sync writes");
     list.passOtherwise(Finding.Topic.DDL, "none would run on the tables that are there");
   }
 
   /** The rows of an unfinished run are that run's own. */
-  private void oldRows(SyncPlan plan, Catalog catalog) {
+  private boolean replacesRows(SyncPlan plan, Catalog catalog) {
     JobIdentity job =
         JobIdentity.ofDatabases(source.identity(), target.identity(), request.canonical());
-    if (target.ledgerToRead().filter(ledger -> RunBook.isUnfinished(job, ledger)).isPresent()) {
+    if (intent != Intent.FRESH && RunBook.isUnfinished(job, target)) {
       list.pass(Finding.Topic.TABLE, "an unfinished run of this sync would go on");
     } else if (list.ask(Finding.Topic.TABLE, () -> plan.checkOldRows(catalog, request.ifExists()))
         .orElse(false)) {
@@ -78,7 +73,17 @@ public record SyncCheck(
               Finding.Topic.TABLE,
               "the target's old rows would be replaced, once the new ones are all there"));
       list.attempt(Finding.Topic.CASCADES, () -> plan.checkReferrers(catalog));
+      catalog
+          .obstacleToCreating()
+          .ifPresent(
+              why ->
+                  list.add(
+                      Finding.failed(
+                          Finding.Topic.GRANTS,
+                          "the new rows wait in tables of their own, and " + why)));
+      return true;
     }
+    return false;
   }
 
   private void tables(SyncPlan plan, Catalog catalog, SourceSide reading) {

@@ -90,7 +90,7 @@ public record SyncPlan(
   }
 
   /** What the sync does to the rows of the tables that are there. */
-  List<Examination.Use> uses(IfExists policy) {
+  List<Examination.Use> uses(IfExists policy, boolean replacesRows) {
     return models.stream()
         .filter(model -> existing.containsKey(model.name().name()))
         .map(
@@ -104,8 +104,8 @@ public record SyncPlan(
               return new Examination.Use(
                   table,
                   written,
-                  policy == IfExists.REPLACE
-                      ? EnumSet.of(Right.INSERT, Right.DELETE)
+                  replacesRows
+                      ? EnumSet.of(Right.INSERT, Right.CLEAR)
                       : Examination.rightsFor(
                           policy == IfExists.UPSERT ? WriteMode.UPSERT : WriteMode.INSERT));
             })

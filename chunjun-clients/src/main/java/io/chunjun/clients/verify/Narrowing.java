@@ -1,5 +1,6 @@
 package io.chunjun.clients.verify;
 
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Maps;
 import com.google.common.hash.HashCode;
@@ -22,7 +23,8 @@ import java.util.stream.IntStream;
  * The first job. It sums both sides' rows up, and finds the spans or buckets whose sums differ.
  * Neither depends on how a side sorts its keys.
  */
-final class Narrowing implements Gathering.Gatherer<Narrowing.Partial, HashMap<Integer, Suspects>> {
+final class Narrowing
+    implements Gathering.Gatherer<Narrowing.Partial, ImmutableMap<Integer, Suspects>> {
   private static final long serialVersionUID = 1L;
 
   private final Map<Integer, Totals> totals = new HashMap<>();
@@ -114,8 +116,8 @@ final class Narrowing implements Gathering.Gatherer<Narrowing.Partial, HashMap<I
   }
 
   @Override
-  public HashMap<Integer, Suspects> finish(Consumer<String> tell) {
-    return new HashMap<>(
+  public ImmutableMap<Integer, Suspects> finish(Consumer<String> tell) {
+    return ImmutableMap.copyOf(
         Maps.transformValues(
             totals,
             own -> {

@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -31,7 +30,7 @@ record Repair(List<Comparison> comparisons, ChangeWriter target) {
    * left.
    */
   List<Difference> of(List<Difference> differences) {
-    Map<Difference, String> refused = new IdentityHashMap<>();
+    IdentityHashMap<Difference, String> refused = new IdentityHashMap<>();
     List<Difference> left = differences.stream().filter(each -> each.obstacle().isEmpty()).toList();
     // One row can make way for another, as when it frees a unique value.
     for (int before = Integer.MAX_VALUE; !left.isEmpty() && left.size() < before; ) {
@@ -52,7 +51,8 @@ record Repair(List<Comparison> comparisons, ChangeWriter target) {
     return differences.stream().map(each -> each.hindered(refused.getOrDefault(each, ""))).toList();
   }
 
-  private void apply(List<Difference> rows, Statement statement, Map<Difference, String> refused) {
+  private void apply(
+      List<Difference> rows, Statement statement, IdentityHashMap<Difference, String> refused) {
     if (rows.isEmpty()) {
       return;
     }

@@ -181,11 +181,10 @@ final class Settling implements Gathering.Gatherer<Fetch.Rows, Findings> {
             now.counts(true).equals(last.get(i).counts(true))
                 && now.counts(false).equals(last.get(i).counts(false));
         int looks = stoodStill ? 1 + (asBefore ? suspects.get(i).looks : 0) : 0;
-        if (now.isEqual() || Group.of(before.get(i), there.get(i)).isEqual()) {
-          continue;
-        } else if (looks == LOOKS_TO_CONFIRM) {
+        boolean differs = !now.isEqual() && !Group.of(before.get(i), there.get(i)).isEqual();
+        if (differs && looks == LOOKS_TO_CONFIRM) {
           confirmed.add(now);
-        } else {
+        } else if (differs) {
           left.add(new Suspect(now, looks));
         }
       }

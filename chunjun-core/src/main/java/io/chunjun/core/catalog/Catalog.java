@@ -67,6 +67,11 @@ public interface Catalog {
     return Optional.empty();
   }
 
+  /** Why this user could keep no ledger in the same transactions as these tables' rows. */
+  default Optional<String> obstacleToLedger(List<Table> tables) {
+    return Optional.empty();
+  }
+
   /** Whether policies choose which of the table's rows this user may see or write. */
   default boolean hasRowSecurity(Table table) {
     return false;

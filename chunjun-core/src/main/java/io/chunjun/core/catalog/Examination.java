@@ -18,14 +18,14 @@ import java.util.stream.Stream;
 public record Examination(Catalog catalog) {
   private static final int MOST_NAMED = 8;
 
-  /** A table that is there, and what the job does to its rows. */
+  /** A table that is there, and what the job does to its rows. No columns stand for any. */
   public record Use(Table table, List<Column> columns, Set<Right> rights) {}
 
   public static Set<Right> rightsFor(WriteMode mode) {
     return switch (mode) {
       case INSERT, IGNORE -> EnumSet.of(Right.INSERT);
-      case UPDATE_ONLY -> EnumSet.of(Right.UPDATE);
-      case UPSERT, REPLACE -> EnumSet.of(Right.INSERT, Right.UPDATE);
+      case UPDATE_ONLY -> EnumSet.of(Right.SELECT, Right.UPDATE);
+      case UPSERT, REPLACE -> EnumSet.of(Right.SELECT, Right.INSERT, Right.UPDATE);
     };
   }
 
@@ -60,7 +60,7 @@ public record Examination(Catalog catalog) {
                     + name
                     + " to this user, and hide them from verify"));
       }
-      boolean changesRows = !use.rights.equals(Set.of(Right.INSERT));
+      boolean changesRows = use.rights.contains(Right.UPDATE) || use.rights.contains(Right.DELETE);
       for (Table child : changesRows ? children(use.table) : List.<Table>of()) {
         child.foreignKeys().stream()
             .filter(key -> key.parent().name().equalsIgnoreCase(name.name()) && Cascade.acts(key))

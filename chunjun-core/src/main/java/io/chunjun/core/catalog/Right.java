@@ -1,8 +1,12 @@
 package io.chunjun.core.catalog;
 
-/** What a user may do to a table's rows. Each is spelt as SQL grants it. */
+/** What a user may do to a table's rows. */
 public enum Right {
+  /** That which finding a row by its key needs. */
+  SELECT,
   INSERT,
   UPDATE,
-  DELETE
+  DELETE,
+  /** That which taking all rows out at once needs. */
+  CLEAR
 }

@@ -34,7 +34,12 @@ public interface TargetState {
    * What a check should say of the targets: their rights, policies and cascades, and the guarantee.
    */
   default List<Finding> examine() {
-    return List.of();
+    return mayRepeat()
+        ? List.of(
+            Finding.warned(
+                Finding.Topic.GUARANTEE,
+                "at least once: after a crash, " + identity() + " can get rows twice"))
+        : List.of();
   }
 
   /** Refuses a job without an end, if the targets need one. */

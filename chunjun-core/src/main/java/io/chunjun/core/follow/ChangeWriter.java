@@ -2,7 +2,6 @@ package io.chunjun.core.follow;
 
 import io.chunjun.core.catalog.Column;
 import io.chunjun.core.catalog.Table;
-import io.chunjun.core.connector.Ledger;
 import io.chunjun.core.connector.RowsRefusedException;
 import io.chunjun.core.connector.WriteMode;
 import io.chunjun.core.row.RowBatch;
@@ -15,7 +14,7 @@ import java.util.function.Consumer;
  * Changes a database's rows on one connection, in a transaction that begins by itself. Columns are
  * the table's own, and rows are already fitted to them.
  */
-public interface ChangeWriter extends AutoCloseable {
+public interface ChangeWriter extends LedgerHolder, AutoCloseable {
   /**
    * The columns by which rows are found.
    *
@@ -32,8 +31,6 @@ public interface ChangeWriter extends AutoCloseable {
   interface Statements {
     void run() throws RowsRefusedException;
   }
-
-  Ledger ledger();
 
   /** Takes a lock that lasts until this writer is closed or its process dies. */
   boolean tryLock(String name);
@@ -76,11 +73,7 @@ public interface ChangeWriter extends AutoCloseable {
    */
   void insertAll(Table table, Table other, List<String> columns, List<String> optional);
 
-  long count(Table table);
-
   boolean hasNull(Table table, String column);
-
-  void commit();
 
   /** Discards what is not committed. */
   @Override

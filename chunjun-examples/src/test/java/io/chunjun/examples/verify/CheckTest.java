@@ -2,6 +2,7 @@ package io.chunjun.examples.verify;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.chunjun.connector.kit.Programs;
 import io.chunjun.connector.kit.TestDatabase;
 import io.chunjun.examples.Cli;
 import io.chunjun.examples.Engine;
@@ -155,7 +156,7 @@ class CheckTest {
         .refused("may not INSERT, UPDATE in t", "may not create tables", "u has no key");
     Cli.run("run", job).refused("may not INSERT in t");
     Cli.run("sync", source.url(), url, "--tables", "t", "--if-exists", "replace")
-        .refused("may not INSERT in t");
+        .refused(to == Engine.MARIADB ? "may not INSERT in t" : "may not INSERT, TRUNCATE in t");
     assertThat(target.count("t")).isOne();
 
     target.sql(checked.out().replaceFirst("(?s).*?run: (GRANT INSERT[^\n]*).*", "$1"));
@@ -180,6 +181,12 @@ class CheckTest {
         .contains(
             "warned row security policies can hide rows of t",
             "warned row security policies can refuse rows of u");
+    String url = database.url().replace(TestDatabase.USER + ":", user + ":");
+    assertThat(
+            itemsOf(
+                Cli.run("check", Engine.SQLITE.with("create table u (id int)").url(), url)
+                    .succeeded()))
+        .contains("warned row security");
   }
 
   @Test
@@ -219,6 +226,84 @@ class CheckTest {
         .refused("REPLICA IDENTITY FULL");
     assertThat(keyless.sql("select count(*) from pg_publication")).isEqualTo("0");
     assertThat(target.count("pg_tables where schemaname = 'public'")).isZero();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "int|bigint unsigned|rejects negative numbers",
+        "decimal(6,4)|double(10,2)|rejects numbers with more digits",
+        "smallint|bit(8)|cannot spell in bits",
+        "varbinary(16)|binary(16)|values of under 16 bytes",
+        "set('a','b')|enum('a','b')|not among its labels",
+        "datetime(3)|date|rejects times of day",
+        "varchar(9) charset utf8mb4|char(9) charset latin1|rejects trailing spaces; rejects"
+            + " characters that latin1 lacks",
+        "int|varchar(5)|over 5 characters"
+      })
+  void eachWayToLoseAValueIsNamed(String from, String to, String loss) {
+    TestDatabase database =
+        Engine.MARIADB.with("create table a (v " + from + "); create table b (v " + to + ")");
+
+    assertThat(
+            Cli.run("check", JobBuilder.from(database, "a").to(database, "b").file())
+                .succeeded()
+                .out())
+        .contains(loss);
+  }
+
+  @Test
+  void followingMeetsTheTargetsTablesAsItsStartWould() {
+    TestDatabase source = Engine.MARIADB.logging("create table t (id int primary key, v int)");
+    TestDatabase target = Engine.POSTGRESQL.with("create table t (id int)");
+
+    Cli.run("check", source.url(), target.url(), "--follow", "--tables", "typo")
+        .refused("no table \"typo\"");
+    Cli.run("check", source.url(), target.url(), "--follow").refused("no unique key on (id)");
+    target.sql("alter table t add primary key (id)");
+    assertThat(Cli.run("check", source.url(), target.url(), "--follow").succeeded().out())
+        .contains("the column v would be added to t");
+    target.sql("insert into t values (1)");
+    Cli.run("check", source.url(), target.url(), "--follow").refused("--if-exists");
+
+    assertThat(target.count("information_schema.columns where table_schema = 'public'")).isOne();
+  }
+
+  @Test
+  void aWeakerGuaranteeOfEitherSideIsTheJobs() {
+    TestDatabase source = Engine.SQLITE.with("create table t (id int)");
+    TestDatabase target = Engine.MARIADB.with("create table t (id int) engine MyISAM");
+    JobBuilder fromSocket =
+        JobBuilder.fromStream(
+                "address",
+                "127.0.0.1:" + Programs.freePort(),
+                "column",
+                List.of(JobBuilder.object("name", "id", "type", "int")))
+            .readerNamed("socket")
+            .to(source, "t");
+
+    assertThat(itemsOf(Cli.run("check", source.url(), target.url()).succeeded()))
+        .contains("warned guarantee", "t has no transactions")
+        .doesNotContain("passed guarantee");
+    assertThat(itemsOf(Cli.run("check", fromSocket.file()).succeeded()))
+        .contains("warned guarantee")
+        .doesNotContain("passed guarantee");
+  }
+
+  @Test
+  void aUrlInThePlaceOfAFileShowsNoPassword() {
+    String url = "mysql://etl:Kept5ecret@127.0.0.1:1/shop";
+
+    for (Cli.Result result :
+        List.of(
+            Cli.run("check", url),
+            Cli.run("check", url, "./out"),
+            Cli.run("check", url, "a.json", "b.json"),
+            Cli.run("verify", url),
+            Cli.run("run", url))) {
+      assertThat(result.refused().all()).doesNotContain("Kept5ecret");
+    }
   }
 
   private static String itemsOf(Cli.Result result) {

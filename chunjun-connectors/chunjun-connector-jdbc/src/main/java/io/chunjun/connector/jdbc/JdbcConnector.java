@@ -43,6 +43,11 @@ public abstract class JdbcConnector implements Connector, DatabaseAccess {
   /** The dialect for a reader's or writer's options, which include the subclass's own. */
   protected abstract Dialect dialect(Options options);
 
+  /** The same for a target that is only looked at, as its writers would see it. */
+  protected Dialect dialectToCheck(Options options) {
+    return dialect(options);
+  }
+
   /** The URL that {@code init} writes. */
   protected abstract String exampleUrl();
 
@@ -186,7 +191,12 @@ public abstract class JdbcConnector implements Connector, DatabaseAccess {
 
   @Override
   public final Database openSource(Address address, Options options, JobContext context) {
-    return open(address, Purpose.READ, options, context);
+    return open(dialect(options), address, Purpose.READ, options, context);
+  }
+
+  @Override
+  public Database openToCheck(Address address, Options options, JobContext context) {
+    return open(dialectToCheck(options), address, Purpose.READ, options, context);
   }
 
   @Override
@@ -202,7 +212,7 @@ public abstract class JdbcConnector implements Connector, DatabaseAccess {
 
   @Override
   public final Database openTarget(Address address, Options options, JobContext context) {
-    return open(address, Purpose.ADMINISTER, options, context);
+    return open(dialect(options), address, Purpose.ADMINISTER, options, context);
   }
 
   @Override
@@ -227,8 +237,8 @@ public abstract class JdbcConnector implements Connector, DatabaseAccess {
     }
   }
 
-  private Database open(Address address, Purpose purpose, Options options, JobContext context) {
-    Dialect dialect = dialect(options);
+  private Database open(
+      Dialect dialect, Address address, Purpose purpose, Options options, JobContext context) {
     Endpoint endpoint =
         ConnectionOptions.endpoint(
             address, options.find(ConnectionOptions.DRIVER).orElse(null), options);

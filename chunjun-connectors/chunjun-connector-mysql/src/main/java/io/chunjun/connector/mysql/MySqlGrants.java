@@ -10,10 +10,10 @@ import io.chunjun.core.catalog.Table;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 
 /** Has the server prepare statements, for which it checks the rights and runs nothing. */
 record MySqlGrants(MySqlSession session) implements Grants {
@@ -35,24 +35,25 @@ record MySqlGrants(MySqlSession session) implements Grants {
     String name = syntax.quote(table.name());
     List<String> names = columns.stream().map(Column::name).toList();
     List<String> lacking = new ArrayList<>();
-    for (Right right : EnumSet.copyOf(rights)) {
+    for (Right right : new TreeSet<>(rights)) {
       boolean isDenied =
-          isDenied(
-              switch (right) {
-                case INSERT ->
+          switch (right) {
+            // Whether an upsert needs it depends on the server and on the table's keys.
+            case SELECT -> false;
+            case INSERT ->
+                isDenied(
                     "INSERT INTO "
                         + name
                         + " ("
                         + syntax.quoteAll(names)
                         + ") VALUES ("
                         + String.join(", ", Collections.nCopies(names.size(), "?"))
-                        + ")";
-                case UPDATE ->
-                    "UPDATE " + name + " SET " + syntax.quote(names.get(names.size() - 1)) + " = ?";
-                case DELETE -> "DELETE FROM " + name;
-              });
+                        + ")");
+            case UPDATE -> updatesNone(table);
+            case DELETE, CLEAR -> isDenied("DELETE FROM " + name);
+          };
       if (isDenied) {
-        lacking.add(right.name());
+        lacking.add((right == Right.CLEAR ? Right.DELETE : right).name());
       }
     }
     String all = String.join(", ", lacking);
@@ -68,6 +69,20 @@ record MySqlGrants(MySqlSession session) implements Grants {
                     + name
                     + " TO "
                     + user()));
+  }
+
+  private boolean updatesNone(Table table) throws SQLException {
+    for (String column : table.columnNames()) {
+      if (!isDenied(
+          "UPDATE "
+              + session.syntax().quote(table.name())
+              + " SET "
+              + session.syntax().quote(column)
+              + " = ?")) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private boolean isDenied(String statement) throws SQLException {

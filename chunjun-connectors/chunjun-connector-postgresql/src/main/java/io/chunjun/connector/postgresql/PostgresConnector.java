@@ -52,6 +52,11 @@ public final class PostgresConnector extends JdbcConnector {
   }
 
   @Override
+  protected Dialect dialectToCheck(Options options) {
+    return new PostgresDialect(true);
+  }
+
+  @Override
   protected Dialect dialect(Options options) {
     return new PostgresDialect(options.get(ALLOW_ROW_SECURITY));
   }

@@ -1,5 +1,7 @@
 package io.chunjun.connector.postgresql;
 
+import static java.util.stream.Collectors.joining;
+
 import io.chunjun.connector.jdbc.dialect.Grants;
 import io.chunjun.connector.jdbc.dialect.Syntax;
 import io.chunjun.core.catalog.Column;
@@ -7,10 +9,10 @@ import io.chunjun.core.catalog.Right;
 import io.chunjun.core.catalog.Table;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 
 /** Asks the server's own functions, which know of roles, owners and single columns. */
 record PostgresGrants(PostgresSession session) implements Grants {
@@ -35,26 +37,23 @@ record PostgresGrants(PostgresSession session) implements Grants {
     Syntax syntax = session.syntax();
     String name = syntax.quote(table.name());
     List<String> lacking = new ArrayList<>();
-    for (Right right : EnumSet.copyOf(rights)) {
-      String whole = "has_table_privilege(" + syntax.text(name) + ", '" + right + "')";
-      // An update sets no key, and which columns it does set is the write mode's to say.
-      String each =
+    for (Right right : new TreeSet<>(rights)) {
+      String granted = right == Right.CLEAR ? "TRUNCATE" : right.name();
+      String on = "(" + syntax.text(name) + ", ";
+      String holds =
           switch (right) {
-            case INSERT ->
-                columns.stream()
-                    .map(
-                        column ->
-                            "has_column_privilege("
-                                + syntax.text(name)
-                                + ", "
-                                + syntax.text(column.name())
-                                + ", 'INSERT')")
-                    .reduce("true", (all, one) -> all + " AND " + one);
-            case UPDATE -> "has_any_column_privilege(" + syntax.text(name) + ", 'UPDATE')";
-            case DELETE -> whole;
+            case DELETE, CLEAR -> "has_table_privilege" + on + "'" + granted + "')";
+            case SELECT, INSERT, UPDATE -> "has_any_column_privilege" + on + "'" + granted + "')";
           };
-      if (!session.holds("SELECT " + whole + " OR (" + each + ")")) {
-        lacking.add(right.name());
+      String each =
+          columns.stream()
+              .filter(column -> right == Right.INSERT)
+              .map(
+                  column ->
+                      " AND has_column_privilege" + on + syntax.text(column.name()) + ", 'INSERT')")
+              .collect(joining());
+      if (!session.holds("SELECT " + holds + each)) {
+        lacking.add(granted);
       }
     }
     String all = String.join(", ", lacking);

@@ -28,6 +28,11 @@ abstract class WarehouseConnector extends JdbcConnector {
   }
 
   @Override
+  protected Dialect dialectToCheck(Options options) {
+    return new PostgresDialect(true);
+  }
+
+  @Override
   protected final Dialect dialect(Options options) {
     return new PostgresDialect(options.get(PostgresConnector.ALLOW_ROW_SECURITY));
   }

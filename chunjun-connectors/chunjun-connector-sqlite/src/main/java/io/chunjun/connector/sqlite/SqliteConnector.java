@@ -47,7 +47,9 @@ public final class SqliteConnector extends JdbcConnector {
   @Override
   public Database openToCheck(Address address, Options options, JobContext context) {
     Path file = SqliteUrl.parse(address.url(), Map.of()).file().toAbsolutePath();
-    if (Files.exists(file) || !Files.isDirectory(requireNonNull(file.getParent()))) {
+    if (Files.exists(file)
+        || options.isSet(WriterOptions.CONNECTION)
+        || !Files.isDirectory(requireNonNull(file.getParent()))) {
       return openSource(address, options, context);
     }
     try {

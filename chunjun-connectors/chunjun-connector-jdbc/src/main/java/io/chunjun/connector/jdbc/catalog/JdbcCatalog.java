@@ -24,10 +24,12 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** A JDBC database's catalog: its dialect's inspector and editor, with errors put into words. */
 public final class JdbcCatalog implements Catalog {
@@ -178,6 +180,27 @@ public final class JdbcCatalog implements Catalog {
     return read(
         "this user's rights",
         session -> session.grants().obstacleToWriting(table, columns, rights));
+  }
+
+  @Override
+  public Optional<String> obstacleToLedger(List<Table> tables) {
+    Optional<Table> ledger = describe(JdbcLedger.TABLE);
+    return Stream.concat(tables.stream(), ledger.stream())
+        .filter(
+            table ->
+                !read(
+                    "the definition of " + table.name(),
+                    session -> session.writing().canRollBack(table)))
+        .map(table -> table.name() + " has no transactions")
+        .findFirst()
+        .or(
+            () ->
+                ledger.isEmpty()
+                    ? obstacleToCreating()
+                    : obstacleToWriting(
+                        ledger.get(),
+                        ledger.get().columns(),
+                        EnumSet.range(Right.SELECT, Right.DELETE)));
   }
 
   @Override

@@ -21,6 +21,12 @@ final class Declarations {
               + " ]*?)\\s*(?:\\(\\s*(\\d{1,9})\\s*(?:,\\s*(\\d{1,9})\\s*)?\\))?((?:\\s+(?:unsigned|zerofill|collate|charset|character"
               + " set)\\b.*)?)");
 
+  private static final Pattern CHARSET =
+      Pattern.compile("(?i)\\b(?:charset|character set)\\s+(\\w+)");
+
+  /** A created table's text holds all of it, unless a column says otherwise. */
+  private static final String UNICODE = "utf8mb4";
+
   private Declarations() {}
 
   /** One that it cannot read, such as a list of labels, is taken to hold the model's values. */
@@ -33,6 +39,7 @@ final class Declarations {
       String name = typeName.apply(parts.group(1).toLowerCase(Locale.ROOT));
       int first = parts.group(2) == null ? 0 : Integer.parseInt(parts.group(2));
       int scale = parts.group(3) == null ? ValueType.ANY_SCALE : Integer.parseInt(parts.group(3));
+      Matcher charset = CHARSET.matcher(declaration);
       ValueType bare = types.toValueType(RawType.named("", name));
       if (parts.group(2) != null && parts.group(3) == null) {
         // A time's one number is its fraction, and a decimal with one number has none.
@@ -46,7 +53,9 @@ final class Declarations {
               bare.kind().isTemporal() ? 0 : first,
               scale,
               parts.group(4).toLowerCase(Locale.ROOT).contains("unsigned"),
-              null,
+              bare.kind() == Kind.TEXT
+                  ? (charset.find() ? charset.group(1).toLowerCase(Locale.ROOT) : UNICODE)
+                  : null,
               null,
               List.of());
       type = types.toValueType(raw);

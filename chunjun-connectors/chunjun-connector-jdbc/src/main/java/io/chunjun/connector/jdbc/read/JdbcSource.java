@@ -38,7 +38,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.flink.api.connector.source.Source;
 import org.jspecify.annotations.Nullable;
 
@@ -201,15 +200,22 @@ public final class JdbcSource implements SourceSide {
                             + scan.label()
                             + " from this user, which the job allows"))
             .toList();
-    return Stream.concat(
-            Stream.of(
-                Finding.passed(Finding.Topic.GRANTS, "this user may read the source's columns")),
+    List<Finding> findings =
+        new ArrayList<>(
             hidden.isEmpty()
-                ? Stream.of(
+                ? List.of(
                     Finding.passed(
                         Finding.Topic.ROW_SECURITY, "no policy hides a row of the source"))
-                : hidden.stream())
-        .toList();
+                : hidden);
+    findings.add(Finding.passed(Finding.Topic.GRANTS, "this user may read the source's columns"));
+    options
+        .list(ReaderOptions.PRE_SQL)
+        .forEach(
+            script ->
+                findings.add(
+                    Finding.passed(
+                        Finding.Topic.DDL, options.path(ReaderOptions.PRE_SQL) + ": " + script)));
+    return findings;
   }
 
   @Override

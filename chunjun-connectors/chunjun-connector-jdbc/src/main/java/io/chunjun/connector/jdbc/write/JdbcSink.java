@@ -103,7 +103,8 @@ public final class JdbcSink implements SinkSide {
     List<Destination> paired = pairing.apply(sources);
     destinations =
         state.adopt(
-            appliesChanges ? paired.stream().map(Destination::applyingChanges).toList() : paired);
+            appliesChanges ? paired.stream().map(Destination::applyingChanges).toList() : paired,
+            appliesChanges);
     noteComputedColumns(sources);
     List<Table> tables = destinations.stream().map(each -> each.target().table()).toList();
     boolean ordered =

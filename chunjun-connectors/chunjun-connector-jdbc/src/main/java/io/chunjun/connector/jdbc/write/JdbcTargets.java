@@ -13,6 +13,7 @@ import io.chunjun.connector.jdbc.dialect.SqlErrors;
 import io.chunjun.connector.jdbc.option.WriterOptions;
 import io.chunjun.core.catalog.Column;
 import io.chunjun.core.catalog.Examination;
+import io.chunjun.core.catalog.Right;
 import io.chunjun.core.connector.Finding;
 import io.chunjun.core.connector.JobContext;
 import io.chunjun.core.connector.Ledger;
@@ -25,6 +26,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** The targets of a job as its launcher sees them, on connections that last for the whole run. */
@@ -37,6 +39,7 @@ final class JdbcTargets implements TargetState, AutoCloseable {
   private final JobContext context;
   private List<Destination> destinations = List.of();
   private boolean upserts;
+  private boolean appliesChanges;
 
   JdbcTargets(Dialect dialect, Options options, JobContext context) {
     this.sessions = new Sessions(dialect, Purpose.ADMINISTER);
@@ -45,7 +48,8 @@ final class JdbcTargets implements TargetState, AutoCloseable {
   }
 
   /** Takes note of a plan's destinations, and returns them as they are to be written. */
-  List<Destination> adopt(List<Destination> planned) {
+  List<Destination> adopt(List<Destination> planned, boolean ofChanges) {
+    appliesChanges = ofChanges;
     destinations = upserts ? planned.stream().map(Destination::upserting).toList() : planned;
     return destinations;
   }
@@ -89,9 +93,35 @@ final class JdbcTargets implements TargetState, AutoCloseable {
   public List<Finding> examine() {
     List<Finding> findings = new ArrayList<>();
     endpoints().forEach(endpoint -> findings.addAll(examination(endpoint).of(uses(endpoint))));
-    Optional<String> obstacle = foreseenObstacle();
+    for (Endpoint endpoint : appliesChanges ? endpoints().toList() : List.<Endpoint>of()) {
+      uses(endpoint).stream()
+          .flatMap(
+              use ->
+                  examination(endpoint)
+                      .catalog()
+                      .obstacleToWriting(use.table(), List.of(), Set.of(Right.DELETE))
+                      .stream())
+          .forEach(
+              why ->
+                  findings.add(
+                      Finding.warned(
+                          Finding.Topic.GRANTS, "the job fails at its first delete, as " + why)));
+    }
+    Optional<String> obstacle =
+        endpoints()
+            .flatMap(
+                endpoint ->
+                    examination(endpoint)
+                        .catalog()
+                        .obstacleToLedger(
+                            uses(endpoint).stream().map(Examination.Use::table).toList())
+                        .stream())
+            .findFirst();
     boolean insists = options.get(WriterOptions.SEMANTIC) == WriterOptions.Semantic.EXACTLY_ONCE;
-    if (obstacle.isEmpty() && ledger().isEmpty()) {
+    if (obstacle.isEmpty()
+        && endpoints()
+            .anyMatch(
+                endpoint -> examination(endpoint).catalog().describe(JdbcLedger.TABLE).isEmpty())) {
       findings.add(
           Finding.passed(Finding.Topic.DDL, "the table " + JdbcLedger.TABLE + " would be created"));
     }
@@ -216,28 +246,6 @@ final class JdbcTargets implements TargetState, AutoCloseable {
               + " ("
               + SqlErrors.message(e)
               + ")");
-    }
-  }
-
-  /** The same without creating the ledger. */
-  private Optional<String> foreseenObstacle() {
-    try {
-      return untransacted()
-          .or(
-              () ->
-                  endpoints()
-                      .filter(endpoint -> JdbcLedger.existing(sessions.of(endpoint)).isEmpty())
-                      .map(endpoint -> examination(endpoint).catalog())
-                      .flatMap(
-                          catalog ->
-                              (catalog.describe(JdbcLedger.TABLE).isPresent()
-                                      ? Optional.of(
-                                          "this user may not change the table " + JdbcLedger.TABLE)
-                                      : catalog.obstacleToCreating())
-                                  .stream())
-                      .findFirst());
-    } catch (SQLException e) {
-      throw SqlErrors.refusal("Cannot read the definitions of the targets", e);
     }
   }
 

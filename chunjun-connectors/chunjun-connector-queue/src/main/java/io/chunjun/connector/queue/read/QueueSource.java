@@ -5,6 +5,7 @@ import io.chunjun.connector.queue.format.Field;
 import io.chunjun.connector.queue.format.Formats;
 import io.chunjun.connector.queue.format.Keying;
 import io.chunjun.core.catalog.Column;
+import io.chunjun.core.connector.Finding;
 import io.chunjun.core.connector.JobContext;
 import io.chunjun.core.connector.Offsets;
 import io.chunjun.core.connector.PartitionedScan;
@@ -118,6 +119,12 @@ public final class QueueSource implements SourceSide, Subscription {
         keying.upserts() ? Decoding.Effect.UPSERT : ofChanges,
         keying.upserts() ? keying.fields() : key,
         options.get(ReadOptions.SKIP_BAD));
+  }
+
+  @Override
+  public List<Finding> examine() {
+    return inbox.weakness().map(why -> Finding.warned(Finding.Topic.GUARANTEE, why)).stream()
+        .toList();
   }
 
   @Override
