@@ -245,7 +245,7 @@ public final class FollowBook {
   public void recordOrigins(String source) {
     together(
         () ->
-            new Origins(ledger())
+            Origins.inTransaction(ledger())
                 .record(
                     tables().stream()
                         .map(

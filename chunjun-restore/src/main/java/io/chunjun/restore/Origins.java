@@ -1,12 +1,23 @@
 package io.chunjun.restore;
 
+import com.google.common.collect.Maps;
+import io.chunjun.core.catalog.Column;
+import io.chunjun.core.catalog.Names;
 import io.chunjun.core.catalog.TableName;
 import io.chunjun.core.connector.Ledger;
+import io.chunjun.core.connector.SpreadLedger;
 import io.chunjun.core.connector.TargetState;
 import io.chunjun.core.connector.TargetTable;
 import io.chunjun.core.error.OutageException;
+import io.chunjun.core.fit.Coercion;
+import io.chunjun.core.fit.FitPolicy;
+import io.chunjun.core.fit.MisfitException;
 import io.chunjun.core.json.Json;
 import io.chunjun.core.probe.Coverage;
+import io.chunjun.core.row.ValueText;
+import io.chunjun.core.type.Kind;
+import io.chunjun.core.type.ValueType;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -19,6 +30,7 @@ import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 
 /**
  * Remembers in a target's ledger whose rows each table has, so that a repair deletes no other
@@ -27,7 +39,7 @@ import java.util.function.IntFunction;
  * <p>Invariant: a source is recorded before its first row is written, and forgotten only when its
  * table is empty or gone.
  */
-public record Origins(Ledger ledger) {
+public record Origins(Ledger ledger, int mostTries) {
   /** The one entry that outlasts all runs. */
   public static final String KEY = "origins";
 
@@ -36,36 +48,56 @@ public record Origins(Ledger ledger) {
 
   private static final int MOST_TRIES = 50;
 
-  /** Stands for a source that is not known, and for constants that have varied. */
-  private static final String ANY = "*";
-
-  private static final Origin UNKNOWN = new Origin(ANY, ANY);
+  /** Stands for the sources that are not known. */
+  private static final Origin UNKNOWN = new Origin("*", Map.of());
 
   /**
    * Where rows come from.
    *
-   * @param constants what tells them from other rows; empty if nothing does
+   * @param constants by the target's column, the hash of a value that all of them have
    */
-  public record Origin(String source, String constants) {
+  public record Origin(String source, Map<String, String> constants) {
     /** A filter is no part of it, as a row itself shows whether it meets one. */
-    public static Origin of(String identity, Coverage coverage) {
+    public static Origin of(String identity, Coverage coverage, List<Column> targets) {
+      Map<String, String> constants = new TreeMap<>();
+      Map<String, String> mapping = new TreeMap<>();
+      for (int i = 0; i < targets.size(); i++) {
+        Column target = targets.get(i);
+        String constant = coverage.constants().get(i);
+        if (constant != null) {
+          constants.put(target.name(), JobIdentity.hash(spelling(constant, target)));
+        }
+        mapping.put(target.name(), coverage.stored().getOrDefault(i, ""));
+      }
+      // Other columns of the same rows go into the same rows, given a key.
+      boolean isPlainCopy =
+          mapping.entrySet().stream()
+                  .allMatch(each -> each.getKey().equalsIgnoreCase(each.getValue()))
+              && targets.stream().anyMatch(column -> column.key() && !column.nullable());
       return new Origin(
-          JobIdentity.hash(identity, coverage.opaque()),
-          coverage.constants().isEmpty()
-              ? ""
-              : JobIdentity.hash(new TreeMap<>(coverage.constants()).toString()));
+          JobIdentity.hash(
+              identity, coverage.opaque(), (isPlainCopy ? Map.of() : mapping).toString()),
+          constants);
     }
 
     /** All of a table in the database of this identity, as a job's reader would name it too. */
     public static Origin ofTable(String database, TableName table) {
-      return of(database + " " + table, Coverage.WHOLE);
+      return of(database + " " + table, Coverage.WHOLE, List.of());
     }
 
     private boolean isApartFrom(Origin own) {
-      return !constants.isEmpty()
-          && !own.constants.isEmpty()
-          && !constants.equals(ANY)
-          && !constants.equals(own.constants);
+      return !Maps.difference(constants, own.constants).entriesDiffering().isEmpty();
+    }
+
+    private static String spelling(String constant, Column target) {
+      try {
+        Object value =
+            new Coercion(ValueType.of(Kind.TEXT), target.type(), FitPolicy.exactIn(ZoneOffset.UTC))
+                .apply(constant);
+        return value == null ? constant : ValueText.of(value).stripTrailing();
+      } catch (MisfitException e) {
+        return constant;
+      }
     }
   }
 
@@ -88,6 +120,15 @@ public record Origins(Ledger ledger) {
     SHARED
   }
 
+  public Origins(Ledger ledger) {
+    this(ledger, MOST_TRIES);
+  }
+
+  /** A transaction that has lost to another job cannot try again. It fails as in an outage. */
+  static Origins inTransaction(Ledger ledger) {
+    return new Origins(ledger, 1);
+  }
+
   /**
    * Records where a job's rows come from, if its targets remember that.
    *
@@ -96,20 +137,29 @@ public record Origins(Ledger ledger) {
    */
   public static void record(
       TargetState state, List<TargetTable> targets, IntFunction<Origin> origins, boolean clears) {
-    Map<String, Optional<Boolean>> hasRows = new HashMap<>();
+    List<Ledger> ledgers =
+        state
+            .ledger()
+            .map(all -> all instanceof SpreadLedger spread ? spread.ledgers() : List.of(all))
+            .orElse(List.of());
+    Map<String, Boolean> hasRows = new HashMap<>();
+    for (int i = 0; i < targets.size() && !ledgers.isEmpty(); i++) {
+      String label = targets.get(i).label();
+      // In several databases, one name stands for several tables.
+      if (ledgers.size() > 1 || !hasRows.containsKey(label)) {
+        state.hasRows(i).ifPresent(has -> hasRows.merge(label, has, Boolean::logicalOr));
+      }
+    }
     List<Arrival> arrivals = new ArrayList<>();
     for (int i = 0; i < targets.size(); i++) {
-      int table = i;
-      String label = targets.get(table).label();
-      hasRows
-          .computeIfAbsent(label, absent -> state.hasRows(table))
-          .ifPresent(
-              has ->
-                  arrivals.add(
-                      new Arrival(label, origins.apply(table), clears && !has, () -> has)));
+      Boolean has = hasRows.get(targets.get(i).label());
+      if (has != null) {
+        arrivals.add(
+            new Arrival(targets.get(i).label(), origins.apply(i), clears && !has, () -> has));
+      }
     }
     if (!arrivals.isEmpty()) {
-      state.ledger().ifPresent(ledger -> new Origins(ledger).record(arrivals));
+      ledgers.forEach(ledger -> new Origins(ledger).record(arrivals));
     }
   }
 
@@ -118,47 +168,60 @@ public record Origins(Ledger ledger) {
         all -> {
           arrivals.stream()
               .filter(Arrival::cleared)
-              .forEach(each -> all.put(nameOf(each.table), new TreeMap<>()));
+              .forEach(each -> all.put(each.table, new TreeMap<>()));
           for (Arrival each : arrivals) {
-            Map<String, String> sources =
+            Map<String, Origin> sources =
                 all.computeIfAbsent(
-                    nameOf(each.table),
+                    each.table,
                     absent ->
-                        new TreeMap<>(each.hasRows.getAsBoolean() ? Map.of(ANY, ANY) : Map.of()));
+                        new TreeMap<>(
+                            each.hasRows.getAsBoolean()
+                                ? Map.of(UNKNOWN.source, UNKNOWN)
+                                : Map.of()));
             Origin origin =
                 sources.size() < MOST_SOURCES || sources.containsKey(each.origin.source)
                     ? each.origin
                     : UNKNOWN;
             sources.merge(
-                origin.source, origin.constants, (old, now) -> old.equals(now) ? old : ANY);
+                origin.source,
+                origin,
+                (old, now) ->
+                    new Origin(
+                        old.source,
+                        Maps.difference(old.constants, now.constants).entriesInCommon()));
           }
         });
   }
 
   /** For tables that are not there. */
   public void forget(Collection<String> tables) {
-    change(all -> tables.forEach(table -> all.remove(nameOf(table))));
+    change(all -> tables.forEach(all::remove));
   }
 
   /** From a table and a job's sources of it, that job's share as it is now. */
   public BiFunction<String, List<Origin>, Share> shares() {
-    Map<String, Map<String, String>> all = parse(ledger.get(KEY));
+    Map<String, Map<String, Origin>> all = parse(ledger.get(KEY));
+    Map<String, List<String>> byBareName =
+        all.keySet().stream().collect(Collectors.groupingBy(Origins::bareName));
     return (table, own) -> {
-      List<Origin> known =
-          all.getOrDefault(nameOf(table), Map.of()).entrySet().stream()
-              .map(each -> new Origin(each.getKey(), each.getValue()))
+      List<String> names =
+          byBareName.getOrDefault(bareName(table), List.of()).stream()
+              .filter(name -> mayBeOneTable(name, table))
               .toList();
+      Map<String, Origin> recorded =
+          Names.match(table, names, name -> name).map(all::get).orElse(Map.of());
       List<Origin> others =
-          known.stream()
+          names.stream()
+              .flatMap(name -> all.getOrDefault(name, Map.of()).values().stream())
               .filter(
                   other ->
                       own.stream().noneMatch(mine -> mine.source.equals(other.source))
                           && !own.stream().allMatch(other::isApartFrom))
+              .distinct()
               .toList();
-      if (known.isEmpty()) {
+      if (names.isEmpty()) {
         return Share.UNRECORDED;
-      } else if (known.stream()
-              .noneMatch(other -> own.stream().anyMatch(mine -> mine.source.equals(other.source)))
+      } else if (own.stream().noneMatch(mine -> recorded.containsKey(mine.source))
           || others.equals(List.of(UNKNOWN))) {
         return Share.UNCLEAR;
       }
@@ -166,10 +229,17 @@ public record Origins(Ledger ledger) {
     };
   }
 
-  private void change(Consumer<Map<String, Map<String, String>>> change) {
+  /** A name without a schema can be in any, and a system can ignore letter case. */
+  public static boolean mayBeOneTable(String one, String other) {
+    return one.equalsIgnoreCase(other)
+        || one.equalsIgnoreCase(bareName(other))
+        || other.equalsIgnoreCase(bareName(one));
+  }
+
+  private void change(Consumer<Map<String, Map<String, Origin>>> change) {
     for (int tries = 1; ; tries++) {
       Optional<Ledger.Entry> entry = ledger.get(KEY);
-      Map<String, Map<String, String>> all = parse(entry);
+      Map<String, Map<String, Origin>> all = parse(entry);
       change.accept(all);
       try {
         if (!all.equals(parse(entry))) {
@@ -177,50 +247,54 @@ public record Origins(Ledger ledger) {
         }
         return;
       } catch (OutageException anotherJobWasQuicker) {
-        if (tries == MOST_TRIES) {
+        if (tries == mostTries) {
           throw anotherJobWasQuicker;
         }
       }
     }
   }
 
-  /**
-   * Tables whose names differ only in schema or letter case count as one, which errs towards
-   * shared.
-   */
-  private static String nameOf(String table) {
+  private static String bareName(String table) {
     return table.substring(table.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT);
   }
 
-  private static Map<String, Map<String, String>> parse(Optional<Ledger.Entry> entry) {
-    Map<String, Map<String, String>> all = new TreeMap<>();
+  private static Map<String, Map<String, Origin>> parse(Optional<Ledger.Entry> entry) {
+    Map<String, Map<String, Origin>> all = new TreeMap<>();
     entry.ifPresent(
         found ->
             Format.open(
                 "The ledger's entry " + KEY,
                 found.text(),
                 json -> {
-                  json.list("rows", Json.class)
-                      .forEach(
-                          each ->
-                              all.computeIfAbsent(each.text("table"), absent -> new TreeMap<>())
-                                  .put(each.text("source"), each.text("constants")));
+                  for (Json row : json.list("rows", Json.class)) {
+                    Map<String, String> constants =
+                        row.list("constants", Json.class).stream()
+                            .collect(
+                                Collectors.toMap(
+                                    each -> each.text("column"), each -> each.text("hash")));
+                    all.computeIfAbsent(row.text("table"), absent -> new TreeMap<>())
+                        .put(row.text("source"), new Origin(row.text("source"), constants));
+                  }
                   return all;
                 }));
     return all;
   }
 
-  private static String text(Map<String, Map<String, String>> all) {
+  private static String text(Map<String, Map<String, Origin>> all) {
     List<Json> rows = new ArrayList<>();
     all.forEach(
-        (table, sources) ->
-            sources.forEach(
-                (source, constants) ->
-                    rows.add(
-                        new Json()
-                            .with("table", table)
-                            .with("source", source)
-                            .with("constants", constants))));
+        (table, sources) -> sources.values().forEach(origin -> rows.add(row(table, origin))));
     return Format.start().with("rows", rows).toString();
+  }
+
+  private static Json row(String table, Origin origin) {
+    return new Json()
+        .with("table", table)
+        .with("source", origin.source)
+        .with(
+            "constants",
+            origin.constants.entrySet().stream()
+                .map(each -> new Json().with("column", each.getKey()).with("hash", each.getValue()))
+                .toList());
   }
 }

@@ -58,7 +58,10 @@ public final class SplitWork implements Work {
 
   @Override
   public Origins.Origin originOf(int table) {
-    return Origins.Origin.of(source.identity(table), steps().after(source.coverage(table)));
+    return Origins.Origin.of(
+        source.identity(table),
+        steps().after(source.coverage(table)),
+        first.targets().get(table).columns());
   }
 
   @Override

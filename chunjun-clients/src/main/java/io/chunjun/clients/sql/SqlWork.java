@@ -107,7 +107,8 @@ final class SqlWork implements Work {
             .boxed()
             .flatMap(scan -> launch.cursorKeys(scan).stream())
             .toList();
-    this.origin = Origins.Origin.of(String.join(" ", readPlaces()), Coverage.opaque(canonical));
+    this.origin =
+        Origins.Origin.of(String.join(" ", readPlaces()), Coverage.opaque(canonical), List.of());
     boolean ownOutput = sinks.state().isEmpty() && foreign.isEmpty() && cursors.isEmpty();
     this.identity =
         JobIdentity.ofSql(places, ownOutput ? UUID.randomUUID().toString() : canonical, cursors);

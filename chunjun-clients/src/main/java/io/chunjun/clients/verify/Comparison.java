@@ -8,6 +8,7 @@ import io.chunjun.core.connector.Written;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /**
  * One target table, and the source tables whose rows it should have.
@@ -17,7 +18,9 @@ import java.util.Map;
  * @param whole the same with all rows
  * @param columns those that are compared, in the types that fitted rows have
  * @param forms one for each of them
- * @param checksFilter whether a row that only the target has must also meet the source's filter
+ * @param replaces whether a repair may write over a row that could be another job's
+ * @param asksSource whether a row that only the target has must also meet the source's filter, and
+ *     have a key that the source lacks
  * @param constants by column, the values that it must have as well
  * @param dependents the foreign keys by which deleting one of its rows would change others
  * @param obstacle why no row may be repaired; empty if they may
@@ -30,7 +33,8 @@ record Comparison(
     List<Column> columns,
     List<Fingerprints.Form> forms,
     Extras extras,
-    boolean checksFilter,
+    boolean replaces,
+    boolean asksSource,
     Map<Integer, Object> constants,
     List<Dependent> dependents,
     String obstacle)
@@ -59,6 +63,14 @@ record Comparison(
   /** The positions of the key's columns; none if there is no key. */
   List<Integer> key() {
     return written.key().stream().map(column -> positionOf(column.name())).toList();
+  }
+
+  /** The positions of the columns whose values count. */
+  List<Integer> compared() {
+    return IntStream.range(0, forms.size())
+        .filter(column -> forms.get(column) != Fingerprints.Form.VALUE)
+        .boxed()
+        .toList();
   }
 
   /** Negative if no such column is compared. */

@@ -93,7 +93,8 @@ public record DatabaseVerification(
           job.map(found -> following(found, shapes, verifier.request())).orElse(null);
       List<Verdict.OfTable> compared =
           verifier.verify(
-              new Pairing(reading, Steps.NONE, reading.tables(), policy, target, pairs, following));
+              new Pairing(
+                  reading, Steps.NONE, reading.tables(), policy, target, pairs, "", following));
       verdicts.addAll(0, compared);
       advanceNumbering(compared, pairs, portions, writable);
     }

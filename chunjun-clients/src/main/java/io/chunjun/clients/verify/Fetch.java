@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads the suspect rows of one split, for the second job.
  *
- * @param buckets those whose rows are wanted; null if the split has no others
+ * @param buckets those whose rows are wanted; null for all of the split's
  */
 record Fetch(Inputs.Member member, String split, @Nullable BitSet buckets)
     implements Gathering.Part<Fetch.Rows> {

@@ -42,6 +42,8 @@ final class Fingerprints {
   /** What does not count as a difference between two values of a column. */
   enum Form {
     NOTHING,
+    /** The source makes a new one at each read. */
+    VALUE,
     /** A fixed-width column has added them. */
     TRAILING_SPACES,
     /** Spacing, the order of members and the spelling of numbers and characters. */
@@ -120,7 +122,7 @@ final class Fingerprints {
 
   private void write(ColumnVector cells, int row, Form form) {
     Kind kind = cells.type().kind();
-    if (cells.isNull(row)) {
+    if (form == Form.VALUE || cells.isNull(row)) {
       return;
     } else if (!cells.isPlain(row)
         || (form != Form.NOTHING && form != Form.STORAGE)
@@ -207,7 +209,7 @@ final class Fingerprints {
       case JSON_SPELLING -> PlainJson.of(text);
       case LABEL_ORDER -> Splitter.on(',').splitToStream(text).sorted().collect(joining(","));
       // A date that is on no calendar stays text, with or without its time.
-      case NOTHING, STORAGE, CLASS ->
+      case NOTHING, VALUE, STORAGE, CLASS ->
           kind.isTemporal() ? MIDNIGHT.matcher(text).replaceFirst("") : text;
     };
   }

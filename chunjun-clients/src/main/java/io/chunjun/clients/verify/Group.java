@@ -1,9 +1,13 @@
 package io.chunjun.clients.verify;
 
 import com.google.common.hash.HashCode;
+import io.chunjun.clients.terminal.Figures;
+import io.chunjun.core.error.JobFailedException;
 import io.chunjun.core.row.Boxes;
 import io.chunjun.core.row.RowBatch;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -12,12 +16,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of both sides that have one key or, without a key, the same values. */
 final class Group {
-  static final int BYTES_BESIDE_ROW = 400;
+  static final int BYTES_BESIDE_ROW = 600;
+
+  /** They are all in the heap at once. */
+  private static final int MOST_VERSIONS = 100_000;
 
   private final int comparison;
   private final HashCode identity;
-  private final List<Version> sources = new ArrayList<>(1);
-  private final List<Version> targets = new ArrayList<>(1);
+  private final Map<HashCode, Version> sources = new LinkedHashMap<>(2);
+  private final Map<HashCode, Version> targets = new LinkedHashMap<>(2);
 
   /** One side's equal rows. A value can be a {@link Misfit}. */
   record Version(HashCode hash, List<@Nullable Object> values, long count) {}
@@ -35,30 +42,31 @@ final class Group {
     return identity;
   }
 
-  List<Version> of(boolean source) {
-    return source ? sources : targets;
+  Collection<Version> of(boolean source) {
+    return (source ? sources : targets).values();
   }
 
   /** Any of its rows, of which the key is good for all. */
   List<@Nullable Object> anyRow() {
-    return (sources.isEmpty() ? targets : sources).get(0).values;
+    return of(!sources.isEmpty()).iterator().next().values;
   }
 
   void add(boolean source, HashCode hash, RowBatch rows, int row) {
-    List<Version> own = of(source);
-    for (int i = 0; i < own.size(); i++) {
-      if (own.get(i).hash.equals(hash)) {
-        own.set(i, new Version(hash, own.get(i).values, own.get(i).count + 1));
-        return;
-      }
+    Map<HashCode, Version> own = source ? sources : targets;
+    Version known = own.getOrDefault(hash, (source ? targets : sources).get(hash));
+    own.merge(
+        hash,
+        new Version(hash, known == null ? valuesOf(rows, row) : known.values, 1),
+        (old, one) -> new Version(hash, old.values, old.count + 1));
+    if (own.size() > MOST_VERSIONS) {
+      throw new JobFailedException(
+          "Over "
+              + Figures.count(MOST_VERSIONS, "different row")
+              + " of the "
+              + (source ? "source" : "target")
+              + " have one key, and cannot be compared. Select the latest row of each key, or name"
+              + " another key.");
     }
-    List<@Nullable Object> values =
-        of(!source).stream()
-            .filter(other -> other.hash.equals(hash))
-            .findFirst()
-            .map(Version::values)
-            .orElseGet(() -> valuesOf(rows, row));
-    own.add(new Version(hash, values, 1));
   }
 
   /** The rows of one side that the other lacks. */
@@ -86,14 +94,14 @@ final class Group {
   /** A group of one's source rows and another's target rows. */
   static Group of(Group sources, Group targets) {
     Group both = new Group(sources.comparison, sources.identity);
-    both.sources.addAll(sources.sources);
-    both.targets.addAll(targets.targets);
+    both.sources.putAll(sources.sources);
+    both.targets.putAll(targets.targets);
     return both;
   }
 
   /** Roughly what it takes of the heap. */
   long weight() {
-    return Stream.concat(sources.stream(), targets.stream())
+    return Stream.concat(of(true).stream(), of(false).stream())
         .mapToLong(
             version ->
                 BYTES_BESIDE_ROW

@@ -14,10 +14,12 @@ import io.chunjun.core.connector.TargetState;
 import io.chunjun.core.error.RefusedException;
 import io.chunjun.core.transform.Steps;
 import io.chunjun.restore.Origins;
+import io.chunjun.restore.RunBook;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -48,7 +50,7 @@ public record JobVerification(OpenJob job, Host host) {
     SourceSide source =
         hasCursor
             ? work.source()
-                .upTo(job.book(host).states())
+                .upTo(positions())
                 .orElseThrow(
                     () ->
                         new RefusedException(
@@ -74,7 +76,13 @@ public record JobVerification(OpenJob job, Host host) {
                         obstacle))
             .toList();
     return new Verdict(
-        verify(verifier, source, work.steps(), work.tables(), targets),
+        verify(
+            verifier,
+            source,
+            work.steps(),
+            work.tables(),
+            targets,
+            hasCursor ? work.identity().route() : ""),
         verifier.request(),
         watch.elapsed());
   }
@@ -96,7 +104,8 @@ public record JobVerification(OpenJob job, Host host) {
       SourceSide source,
       Steps steps,
       List<SourceTable> arriving,
-      List<Target> targets) {
+      List<Target> targets,
+      String route) {
     Map<String, Map<TableName, List<Integer>>> byPlace =
         IntStream.range(0, targets.size())
             .boxed()
@@ -136,10 +145,21 @@ public record JobVerification(OpenJob job, Host host) {
       try (Database database = any.database().get()) {
         verdicts.addAll(
             verifier.verify(
-                new Pairing(source, steps, arriving, any.policy(), database, pairs, null)));
+                new Pairing(source, steps, arriving, any.policy(), database, pairs, route, null)));
       }
     }
     return verdicts;
+  }
+
+  /** Reading them needs fewer rights than the job does. */
+  private List<Optional<String>> positions() {
+    RunBook book = job.book(host);
+    if (book.isInTarget() || book.states().stream().anyMatch(Optional::isPresent)) {
+      return book.states();
+    }
+    try (Database target = work().sink().readBack().get(0).database().get()) {
+      return new RunBook(work().identity(), target.ledgerToRead(), host.state()).states();
+    }
   }
 
   private SplitWork work() {

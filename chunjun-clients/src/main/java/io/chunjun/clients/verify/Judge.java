@@ -1,7 +1,5 @@
 package io.chunjun.clients.verify;
 
-import static java.util.Objects.requireNonNull;
-
 import io.chunjun.core.catalog.Column;
 import io.chunjun.core.connector.WriteMode;
 import io.chunjun.core.fit.Coercion;
@@ -17,7 +15,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -50,17 +47,22 @@ final class Judge {
   }
 
   Verdict of(List<Group> groups) {
-    Map<Boolean, List<Difference>> found =
-        groups.stream()
-            .flatMap(group -> differences(group).stream())
-            .collect(Collectors.partitioningBy(each -> each.type() == Difference.Type.EXTRA));
-    List<Difference> extra = requireNonNull(found.get(true));
-    List<Difference> covered = covered(extra);
+    List<Difference> found = new ArrayList<>();
+    List<Difference> extra = new ArrayList<>();
+    List<Difference> doubled = new ArrayList<>();
+    for (Group group : groups) {
+      for (Difference each : differences(group)) {
+        boolean sharesKey = !key.isEmpty() && !group.of(true).isEmpty();
+        (each.type() != Difference.Type.EXTRA ? found : sharesKey ? doubled : extra).add(each);
+      }
+    }
+    List<Difference> covered =
+        Stream.concat(covered(extra, key).stream(), covered(doubled, List.of()).stream()).toList();
     return new Verdict(
-        Stream.concat(requireNonNull(found.get(false)).stream(), covered.stream())
+        Stream.concat(found.stream(), covered.stream())
             .map(each -> each.hindered(comparison.obstacle()))
             .toList(),
-        extra.stream().mapToLong(Difference::count).sum()
+        Stream.concat(extra.stream(), doubled.stream()).mapToLong(Difference::count).sum()
             - covered.stream().mapToLong(Difference::count).sum());
   }
 
@@ -128,6 +130,9 @@ final class Judge {
       obstacle = "the job's write mode leaves a row that is there";
     } else if (!isAlone) {
       obstacle = "the target has this key more than once";
+    } else if (!comparison.replaces()
+        && (comparison.extras() == Comparison.Extras.OF_OTHERS || !hasConstants(there.values()))) {
+      obstacle = "it may be another source's row with the same key. A job that upserts replaces it";
     }
     return columns.isEmpty()
         ? Optional.empty()
@@ -183,25 +188,28 @@ final class Judge {
     return "";
   }
 
-  private List<Difference> covered(List<Difference> extra) {
+  /** Whether a row of the target has all the job's constants. */
+  boolean hasConstants(List<@Nullable Object> row) {
+    return comparison.constants().entrySet().stream()
+        .allMatch(
+            constant ->
+                prints.same(
+                    constant.getKey(),
+                    comparison.columns().get(constant.getKey()).type(),
+                    constant.getValue(),
+                    row.get(constant.getKey())));
+  }
+
+  /**
+   * {@code unused} are the columns of a key that the source must not have; none for no such test.
+   */
+  private List<Difference> covered(List<Difference> extra, List<Integer> unused) {
     if (comparison.extras() == Comparison.Extras.OF_OTHERS) {
       return List.of();
     }
-    List<Difference> covered =
-        extra.stream()
-            .filter(
-                row ->
-                    comparison.constants().entrySet().stream()
-                        .allMatch(
-                            constant ->
-                                prints.same(
-                                    constant.getKey(),
-                                    comparison.columns().get(constant.getKey()).type(),
-                                    constant.getValue(),
-                                    row.target().get(constant.getKey()))))
-            .toList();
-    for (int source : comparison.checksFilter() ? comparison.sources() : List.<Integer>of()) {
-      covered = orphans(new Inputs.Member(number, true, source), covered);
+    List<Difference> covered = extra.stream().filter(row -> hasConstants(row.target())).toList();
+    for (int source : comparison.asksSource() ? comparison.sources() : List.<Integer>of()) {
+      covered = orphans(new Inputs.Member(number, true, source), covered, unused);
     }
     return covered.stream()
         .map(row -> comparison.extras() == Comparison.Extras.UNCLEAR ? row.hindered(UNCLEAR) : row)
@@ -211,10 +219,11 @@ final class Judge {
   /**
    * A row whose key the source still has is an older version, which some other run will replace.
    */
-  private List<Difference> orphans(Inputs.Member source, List<Difference> rows) {
+  private List<Difference> orphans(
+      Inputs.Member source, List<Difference> rows, List<Integer> unused) {
     Inputs inputs = readers.inputs();
     List<Integer> storedKey =
-        key.stream()
+        unused.stream()
             .filter(column -> inputs.stored(source, column).isPresent())
             .map(comparison::inSource)
             .toList();

@@ -61,6 +61,12 @@ sealed interface Method {
    */
   record Buckets(List<Inputs.Member> members, List<Digest> digests, List<SplitPlan> plans)
       implements Method {
+    /**
+     * A query or view can give other values at each read, which moves its rows between buckets.
+     * With more rows than this, all buckets then differ.
+     */
+    private static final int FEW_ROWS = 30_000;
+
     @Override
     public String name() {
       return digests.isEmpty() ? "rows" : "buckets";
@@ -85,11 +91,13 @@ sealed interface Method {
       List<Gathering.Part<Fetch.Rows>> parts = new ArrayList<>();
       for (int i = 0; i < members.size(); i++) {
         Inputs.Member member = members.get(i);
+        boolean hasKey = !readers.inputs().comparisons().get(member.comparison()).key().isEmpty();
+        boolean takesAll = suspects.rows() <= FEW_ROWS && (digests.isEmpty() || !hasKey);
         // A row that moved between splits meanwhile would look missing or doubled.
         for (String split : (plans.get(i).stable() ? plans.get(i) : SplitPlan.WHOLE).splits()) {
           parts.add(
-              digests.isEmpty()
-                  ? new Fetch(member, split, suspects.buckets())
+              takesAll || digests.isEmpty()
+                  ? new Fetch(member, split, takesAll ? null : suspects.buckets())
                   : new Fetch(
                       member,
                       readers

@@ -1,10 +1,12 @@
 package io.chunjun.clients.verify;
 
 import io.chunjun.clients.terminal.Figures;
+import io.chunjun.core.connector.WriteMode;
 import io.chunjun.core.error.JobFailedException;
 import io.chunjun.core.error.OutageException;
 import io.chunjun.restore.FollowView;
 import io.chunjun.restore.Origins;
+import io.chunjun.restore.RunBook;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -18,6 +20,8 @@ final class Ownership {
   private final Set<String> followedByOthers = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
   private BiFunction<String, List<Origins.Origin>, Origins.Share> shares =
       (table, own) -> Origins.Share.UNRECORDED;
+  private final Set<String> sharedWithFollower = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+  private Set<String> inUse = Set.of();
   private String unreadable = "";
 
   Ownership(Pairing pairing, Request request, Consumer<String> notes) {
@@ -31,10 +35,17 @@ final class Ownership {
           .ifPresent(
               ledger -> {
                 shares = new Origins(ledger).shares();
-                FollowView.in(ledger).stream()
-                    .filter(job -> own == null || !own.key().equals(job.key()))
-                    .forEach(
-                        job -> job.tables().forEach(table -> followedByOthers.add(table.target())));
+                if (!request.followsLoad()) {
+                  inUse = RunBook.targetsInUse(ledger, pairing.route());
+                }
+                for (FollowView job : FollowView.in(ledger)) {
+                  boolean isOwn = own != null && own.key().equals(job.key());
+                  job.tables().stream()
+                      .filter(table -> !isOwn || table.shared())
+                      .forEach(
+                          table ->
+                              (isOwn ? sharedWithFollower : followedByOthers).add(table.target()));
+                }
               });
     } catch (OutageException e) {
       throw e;
@@ -55,6 +66,14 @@ final class Ownership {
               + Figures.firstOf(live, ", ")
               + ". Its latest changes can show as differences.");
     }
+    List<String> unfinished =
+        pairing.pairs().stream().filter(this::isInUse).map(Pairing.Pair::name).toList();
+    if (!unfinished.isEmpty()) {
+      notes.accept(
+          "An unfinished run writes "
+              + Figures.firstOf(unfinished, ", ")
+              + ". What it is yet to write shows as differences.");
+    }
   }
 
   Comparison.Extras extras(Pairing.Pair pair) {
@@ -68,8 +87,10 @@ final class Ownership {
                         && coverage.filtered().stream()
                             .noneMatch(
                                 column -> pair.written().listed().get(column).isGenerated()));
-    Origins.Share share = shares.apply(pair.name(), pair.origins());
-    if (request.exclusive()) {
+    Origins.Share share = shares.apply(pair.label(), pair.origins());
+    if (pair.written().mode() == WriteMode.UPDATE_ONLY) {
+      return Comparison.Extras.OF_OTHERS;
+    } else if (request.exclusive()) {
       return Comparison.Extras.OWN;
     } else if (share == Origins.Share.SHARED
         || (pairing.isFollowed(pair) && followedByOthers.contains(pair.name()))) {
@@ -79,21 +100,38 @@ final class Ownership {
         share == Origins.Share.OWN
             ? claimsTable || isClear
             : share == Origins.Share.UNRECORDED && claimsTable && !request.followsLoad();
-    if (isOwn && !followedByOthers.contains(pair.name())) {
+    if (isOwn
+        && !followedByOthers.contains(pair.name())
+        && !sharedWithFollower.contains(pair.name())) {
       return Comparison.Extras.OWN;
     }
     return request.followsLoad() ? Comparison.Extras.OF_OTHERS : Comparison.Extras.UNCLEAR;
+  }
+
+  /** Whether the job itself would write over another's row that has one of its keys. */
+  boolean replaces(Pairing.Pair pair) {
+    return request.exclusive()
+        || pair.written().mode() != WriteMode.INSERT
+        || pairing.isFollowed(pair);
   }
 
   /** Why no row of the table may be repaired; empty if they may. */
   String obstacle(Pairing.Pair pair) {
     if (isFollowedOnlyByOthers(pair)) {
       return "another job follows a log into the table. Verify with that job's source and --name";
+    } else if (isInUse(pair)) {
+      return "an unfinished run writes the table. Let it finish, or forget it with \"chunjun"
+          + " reset\"";
     }
     return pair.obstacle().isEmpty() ? unreadable : pair.obstacle();
   }
 
   private boolean isFollowedOnlyByOthers(Pairing.Pair pair) {
     return followedByOthers.contains(pair.name()) && !pairing.isFollowed(pair);
+  }
+
+  private boolean isInUse(Pairing.Pair pair) {
+    return !pairing.isFollowed(pair)
+        && inUse.stream().anyMatch(table -> Origins.mayBeOneTable(table, pair.label()));
   }
 }

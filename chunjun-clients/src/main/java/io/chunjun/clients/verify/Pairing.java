@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * What a source's tables should have become in one database.
  *
  * @param arriving each source table after the steps
+ * @param route that of a job with a cursor, which can run meanwhile; otherwise empty
  * @param following null unless a job follows this very source's log into the database
  */
 record Pairing(
@@ -24,6 +25,7 @@ record Pairing(
     FitPolicy policy,
     Database target,
     List<Pair> pairs,
+    String route,
     @Nullable Following following) {
   /** How much of its target a job claims, if nothing is recorded against that. */
   enum Claim {
@@ -49,6 +51,10 @@ record Pairing(
       String obstacle) {
     String name() {
       return written.table().name().name();
+    }
+
+    String label() {
+      return written.table().name().toString();
     }
   }
 

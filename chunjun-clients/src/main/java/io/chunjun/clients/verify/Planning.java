@@ -27,14 +27,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Turns a pairing into what the tasks need. It changes nothing. */
 final class Planning implements AutoCloseable {
-  private static final Pattern SUBQUERY = Pattern.compile("(?i)\\bselect\\b");
-
   private final Pairing pairing;
   private final Request request;
   private final int parallelism;
@@ -48,7 +45,7 @@ final class Planning implements AutoCloseable {
     this.parallelism = parallelism;
     Ownership ownership = new Ownership(pairing, request, notes);
     List<Comparison> comparisons =
-        pairing.pairs().stream().map(pair -> comparison(pair, ownership)).toList();
+        pairing.pairs().stream().map(pair -> comparison(pair, ownership, notes)).toList();
     this.target = pairing.target().sourceOf(portions);
     this.inputs =
         new Inputs(
@@ -190,9 +187,9 @@ final class Planning implements AutoCloseable {
             .toList());
   }
 
-  private Comparison comparison(Pairing.Pair pair, Ownership ownership) {
+  private Comparison comparison(Pairing.Pair pair, Ownership ownership, Consumer<String> notes) {
     Written written = pair.written();
-    String label = written.table().name().toString();
+    String label = pair.label();
     List<Column> given = pairing.arriving().get(pair.sources().get(0)).columns();
     RowFitter.check(label, given, written.listed(), pairing.policy());
     List<Column> columns =
@@ -203,7 +200,12 @@ final class Planning implements AutoCloseable {
     Map<Integer, Object> constants = constants(coverage, written, columns);
     int whole = portions.size();
     portions.add(Portion.of(written.table(), written.columns()));
-    String filter = isSharedFilter(pair, coverage) ? coverage.filter() : "";
+    // Without a key, a row that the target's filter has left out would be written again.
+    String filter =
+        !(request.repairs() && written.key().isEmpty()) && isSharedFilter(pair, coverage, given)
+            ? coverage.filter()
+            : "";
+    List<Column> varying = varying(pair, notes);
     if (!filter.isEmpty() || !constants.isEmpty()) {
       portions.add(
           new Portion(
@@ -227,30 +229,64 @@ final class Planning implements AutoCloseable {
         written.columns().stream()
             .map(
                 column ->
-                    Fingerprints.Form.between(given.get(written.listed().indexOf(column)), column))
+                    varying.contains(column)
+                        ? Fingerprints.Form.VALUE
+                        : Fingerprints.Form.between(
+                            given.get(written.listed().indexOf(column)), column))
             .toList(),
         extras,
-        !coverage.filter().isEmpty()
-            && coverage.filtered().stream()
-                .noneMatch(column -> written.listed().get(column).isGenerated()),
+        coversAll || ownership.replaces(pair),
+        asksSource(written, coverage),
         constants,
         request.repairs() ? dependents(written.table()) : List.of(),
         ownership.obstacle(pair));
   }
 
-  /** Whether the filter can mean the same in the target, where it saves reading others' rows. */
-  private boolean isSharedFilter(Pairing.Pair pair, Coverage coverage) {
-    return !SUBQUERY.matcher(coverage.filter()).find()
-        && pair.sources().stream()
+  /** The columns that can never be equal, and are left out. */
+  private List<Column> varying(Pairing.Pair pair, Consumer<String> notes) {
+    Written written = pair.written();
+    List<Column> varying =
+        pairing.coverage(pair.sources().get(0)).varying().stream()
+            .sorted()
+            .map(written.listed()::get)
+            .toList();
+    String names = varying.stream().map(Column::name).collect(Collectors.joining(", "));
+    if (varying.containsAll(written.columns())
+        || written.key().stream().anyMatch(varying::contains)) {
+      throw new RefusedException(
+          "The rows of "
+              + pair.label()
+              + " cannot be paired, as each read gives new values for "
+              + names
+              + ". Name another key with uniqueKey.");
+    } else if (!varying.isEmpty()) {
+      notes.accept(
+          "Not compared in " + pair.label() + ", as each read gives new values: " + names + ".");
+    }
+    return varying;
+  }
+
+  /** A filter that cannot be put to the target's values still leaves the test of the key. */
+  private static boolean asksSource(Written written, Coverage coverage) {
+    return coverage.filter().isEmpty()
+        ? !coverage.opaque().isEmpty()
+            && written.key().stream()
+                .map(written.listed()::indexOf)
+                .anyMatch(coverage.indexed()::contains)
+        : coverage.filtered().stream()
+            .noneMatch(column -> written.listed().get(column).isGenerated());
+  }
+
+  /** Whether the filter means the same in the target, where it saves reading others' rows. */
+  private boolean isSharedFilter(Pairing.Pair pair, Coverage coverage, List<Column> given) {
+    return pair.sources().stream()
             .allMatch(source -> pairing.coverage(source).filter().equals(coverage.filter()))
         && coverage.filtered().stream()
             .allMatch(
                 column ->
-                    pair.written()
-                        .listed()
-                        .get(column)
-                        .name()
-                        .equalsIgnoreCase(coverage.stored().get(column)));
+                    Filters.meansTheSame(
+                        coverage.filter(), given.get(column), pair.written().listed().get(column)))
+        && !coverage.filtered().isEmpty();
   }
 
   private Map<Integer, Object> constants(Coverage coverage, Written written, List<Column> columns) {

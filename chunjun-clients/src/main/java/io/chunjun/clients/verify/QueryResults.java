@@ -19,7 +19,6 @@ import io.chunjun.core.error.JobFailedException;
 import io.chunjun.core.fit.FitPolicy;
 import io.chunjun.core.flink.BatchSink;
 import io.chunjun.core.flink.SplitSource;
-import io.chunjun.core.probe.Coverage;
 import io.chunjun.core.row.Event;
 import io.chunjun.core.row.Lane;
 import io.chunjun.core.row.RowBatch;
@@ -162,11 +161,6 @@ final class QueryResults implements SourceSide {
   @Override
   public String identity(int table) {
     return "query";
-  }
-
-  @Override
-  public Coverage coverage(int table) {
-    return Coverage.opaque("query");
   }
 
   @Override

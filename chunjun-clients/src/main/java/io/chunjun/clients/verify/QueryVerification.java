@@ -60,7 +60,7 @@ public record QueryVerification(
                           dirty > 0 ? "the query has dirty rows, whose keys are not known" : ""))
               .toList();
       verdicts.addAll(
-          JobVerification.verify(verifier, results, Steps.NONE, results.tables(), targets));
+          JobVerification.verify(verifier, results, Steps.NONE, results.tables(), targets, ""));
       return new Verdict(verdicts, verifier.request(), watch.elapsed());
     }
   }

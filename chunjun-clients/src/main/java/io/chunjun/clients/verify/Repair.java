@@ -138,11 +138,11 @@ record Repair(List<Comparison> comparisons, ChangeWriter target) {
       target.delete(key(comparison), targets(comparison, byKey, comparison.key()));
     }
     List<Difference> byValues = rows.stream().filter(row -> !row.isAlone()).toList();
-    RowBatch batch =
-        targets(
-            comparison, byValues, IntStream.range(0, comparison.columns().size()).boxed().toList());
+    RowBatch batch = targets(comparison, byValues, comparison.compared());
     ChangeWriter.Match all =
-        ChangeWriter.Match.exactly(comparison.written().table(), comparison.written().columns());
+        ChangeWriter.Match.exactly(
+            comparison.written().table(),
+            pick(comparison.written().columns(), comparison.compared()));
     for (int row = 0; row < byValues.size(); row++) {
       for (long copy = 0; copy < byValues.get(row).count(); copy++) {
         if (!target.deleteOne(all, batch, row)) {

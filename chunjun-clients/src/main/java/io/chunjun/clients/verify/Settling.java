@@ -7,6 +7,7 @@ import io.chunjun.core.follow.ChangeWriters;
 import io.chunjun.core.plugin.Packed;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,6 +37,7 @@ final class Settling implements Gathering.Gatherer<Fetch.Rows, Findings> {
 
   private final Task task;
   private final Findings findings = new Findings();
+  private final Set<Integer> withStrangers = new HashSet<>();
   private transient @Nullable Matching matching;
   private boolean isStalled;
 
@@ -78,6 +80,7 @@ final class Settling implements Gathering.Gatherer<Fetch.Rows, Findings> {
       List<Group> waiting = new ArrayList<>();
       long[] weight = {0};
       for (int comparison : task.order) {
+        noteStrangers(comparison, readers);
         matching()
             .match(
                 comparison,
@@ -114,6 +117,25 @@ final class Settling implements Gathering.Gatherer<Fetch.Rows, Findings> {
     return matching;
   }
 
+  /** Without a key, a row that must stay can be another version of any missing one. */
+  private void noteStrangers(int number, Readers readers) {
+    Comparison comparison = task.inputs.comparisons().get(number);
+    if (task.repairs
+        && comparison.key().isEmpty()
+        && comparison.extras() != Comparison.Extras.OWN) {
+      Judge judge = new Judge(readers, number);
+      matching()
+          .match(
+              number,
+              new Fingerprints(comparison),
+              group -> {
+                if (!group.surplus(false).isEmpty() && judge.hasConstants(group.anyRow())) {
+                  withStrangers.add(number);
+                }
+              });
+    }
+  }
+
   private void settle(List<Group> groups, Readers readers, @Nullable ChangeWriter target) {
     List<Group> still = new ArrayList<>();
     List<Group> gone = new ArrayList<>();
@@ -141,7 +163,8 @@ final class Settling implements Gathering.Gatherer<Fetch.Rows, Findings> {
     List<Group> sources = again.looksUp(true) ? again.read(true, groups) : groups;
     // The target may understand the source's filter in another way, and so have left rows out.
     List<Group> targets =
-        again.looksUp(false) || comparison.scoped() != comparison.whole()
+        again.looksUp(false)
+                || (comparison.scoped() != comparison.whole() && !comparison.key().isEmpty())
             ? again.read(false, groups)
             : groups;
     for (int i = 0; i < groups.size(); i++) {
@@ -211,17 +234,9 @@ final class Settling implements Gathering.Gatherer<Fetch.Rows, Findings> {
             (number, own) -> {
               Judge.Verdict verdict = new Judge(readers, number).of(own);
               findings.of(number).countOfOthers(verdict.ofOthers());
-              boolean keysAreUnknown = findings.of(number).hasUnread();
               verdict
                   .differences()
-                  .forEach(
-                      each ->
-                          differences.add(
-                              each.hindered(obstacle)
-                                  .hindered(
-                                      keysAreUnknown && each.type() == Difference.Type.EXTRA
-                                          ? "it may be one of the rows that cannot be read"
-                                          : "")));
+                  .forEach(each -> differences.add(each.hindered(obstacle).hindered(doubt(each))));
             });
     List<Difference> outcome =
         task.repairs
@@ -236,6 +251,17 @@ final class Settling implements Gathering.Gatherer<Fetch.Rows, Findings> {
                 task.inputs.comparisons().get(each.comparison()),
                 each,
                 task.repairs && each.obstacle().isEmpty()));
+  }
+
+  private String doubt(Difference difference) {
+    if (difference.type() == Difference.Type.EXTRA) {
+      return findings.of(difference.comparison()).hasUnread()
+          ? "it may be one of the rows that cannot be read"
+          : "";
+    }
+    return withStrangers.contains(difference.comparison())
+        ? "there is no key, and it may be one of the rows that only the target has"
+        : "";
   }
 
   private static Map<Integer, List<Group>> byComparison(List<Group> groups) {

@@ -97,7 +97,9 @@ public final class Verifier {
     }
   }
 
-  /** The last round writes nothing, so what it finds is what is left. */
+  /**
+   * It writes again only while that helps, so a row that the target alters is not written twice.
+   */
   private Findings again(
       Planning planning,
       Readers readers,
@@ -105,7 +107,7 @@ public final class Verifier {
       Map<Integer, Suspects> first,
       Findings found) {
     Findings last = found;
-    for (long before = Long.MAX_VALUE; last.repaired() > 0; ) {
+    while (last.repaired() > 0) {
       Findings earlier = last;
       Map<Integer, Suspects> suspects =
           new HashMap<>(
@@ -118,8 +120,10 @@ public final class Verifier {
               suspects.keySet().stream()
                   .filter(comparison -> methods.get(comparison) instanceof Method.Buckets)
                   .toList()));
-      last = compare(planning, readers, methods, suspects, earlier.differences() < before);
-      before = earlier.differences();
+      last = compare(planning, readers, methods, suspects, false);
+      if (last.differences() > 0 && last.differences() < earlier.differences()) {
+        last = compare(planning, readers, methods, suspects, true);
+      }
     }
     return last;
   }

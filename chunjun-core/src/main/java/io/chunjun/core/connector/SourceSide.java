@@ -73,9 +73,9 @@ public interface SourceSide extends AutoCloseable {
     return List.of();
   }
 
-  /** Which rows a table stands for. */
+  /** Which rows a table stands for. Unless it says so, it may have had others at an earlier run. */
   default Coverage coverage(int table) {
-    return Coverage.WHOLE;
+    return Coverage.opaque("reader");
   }
 
   /** For a database that can sum its rows up itself. */

@@ -60,7 +60,7 @@ public interface TargetState {
     return countRows(table);
   }
 
-  /** Whether a table has rows, if the targets remember whose rows those are. */
+  /** Whether a table has rows, if the job adds some and the targets remember whose they are. */
   default Optional<Boolean> hasRows(int table) {
     return Optional.empty();
   }

@@ -11,14 +11,16 @@ import java.util.Set;
  * @param stored the name of each column that is read just as it is stored
  * @param indexed those of them that begin an index
  * @param constants the text of each column that is the same in all rows
+ * @param varying the columns that have other values at each read, such as the time
  * @param filter a condition on stored columns, in the source's SQL; empty for all rows
  * @param filtered the columns that the filter names
- * @param opaque all else that chooses the rows, such as a query; empty if nothing does
+ * @param opaque all else that chooses or makes the rows, such as a query; empty if nothing does
  */
 public record Coverage(
     Map<Integer, String> stored,
     Set<Integer> indexed,
     Map<Integer, String> constants,
+    Set<Integer> varying,
     String filter,
     List<Integer> filtered,
     String opaque)
@@ -27,6 +29,10 @@ public record Coverage(
   public static final Coverage WHOLE = opaque("");
 
   public static Coverage opaque(String choice) {
-    return new Coverage(Map.of(), Set.of(), Map.of(), "", List.of(), choice);
+    return opaque(choice, Map.of());
+  }
+
+  public static Coverage opaque(String choice, Map<Integer, String> constants) {
+    return new Coverage(Map.of(), Set.of(), constants, Set.of(), "", List.of(), choice);
   }
 }

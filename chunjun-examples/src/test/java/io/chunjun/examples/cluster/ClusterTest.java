@@ -68,10 +68,21 @@ class ClusterTest {
     assertThat(
             Numbers.job(source, json)
                 .channels(9)
-                .run("--address", cluster.address())
+                .run("--address", cluster.address(), "--verify")
                 .succeeded()
                 .all())
-        .contains("100 rows read, 100 written", "room for 6");
+        .contains("100 rows read, 100 written", "room for 6", "no difference");
+    json.sql("delete from t where id = 7");
+    assertThat(
+            Cli.run(
+                    "verify",
+                    Numbers.job(source, json).file(),
+                    "--repair",
+                    "--address",
+                    cluster.address())
+                .succeeded()
+                .out())
+        .contains("1 repaired");
     Path job =
         Sql.file(
             Sql.table("t", COLUMNS, source, "t"),

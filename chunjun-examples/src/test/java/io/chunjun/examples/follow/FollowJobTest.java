@@ -120,6 +120,20 @@ class FollowJobTest {
     }
   }
 
+  @Test
+  void aRepairKeepsTheRowsWhoseDeletesTheJobLeavesOut() {
+    try (Mirror mirror = new Mirror(Engine.MARIADB, Engine.POSTGRESQL, TABLES)) {
+      Cli.run("sync", mirror.source.url(), mirror.target.url()).succeeded();
+      Path job = job(mirror, "", "\"cat\": \"insert,update\",", "");
+      mirror.running(job).start().says("Following");
+      mirror.change("delete from t");
+
+      assertThat(Cli.run("verify", job, "--repair").all()).contains("1 extra");
+
+      assertThat(mirror.target.count("t")).isOne();
+    }
+  }
+
   private static Path job(Mirror mirror, String sections, String reader, String writer) {
     String login =
         "\"username\": \"%s\", \"password\": \"%s\""

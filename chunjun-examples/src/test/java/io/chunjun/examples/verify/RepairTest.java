@@ -8,7 +8,6 @@ import io.chunjun.examples.Engine;
 import io.chunjun.examples.JobBuilder;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -127,58 +126,139 @@ class RepairTest {
   }
 
   @Test
-  void anotherShardsRowsAreNeitherDifferencesNorDeleted() {
-    TestDatabase one = Engine.SQLITE.with(TABLE + "insert into t values (1, 1, 'a')");
-    TestDatabase other = Engine.SQLITE.with(TABLE + "insert into t values (2, 1, 'b')");
-    TestDatabase target = Verified.copy(one, Engine.POSTGRESQL);
-    Cli.run("sync", other.url(), target.url(), "--if-exists", "append", "--verify").succeeded();
-    target.sql("update t set v = 'x'");
-
-    Verified.of(one, target, "--repair").isEqual().says("only the target has 1 row");
-    Verified.of(JobBuilder.from(other, "t").to(target, "t").file(), "--repair").isEqual();
-    assertThat(target.sql("select id, v from t order by id")).isEqualTo("1|a\n2|b");
-
-    Cli.run("sync", one.url(), target.url(), "--if-exists", "replace").succeeded();
-    target.sql("insert into t values (3, 1, 'c')");
-    Verified.of(one, target).finds("extra t 3");
-  }
-
-  @Test
-  void aConstantTellsOneShardsRowsFromAnothers() {
-    TestDatabase target = Engine.POSTGRESQL.with(TABLE);
-    List<TestDatabase> shards =
-        Stream.of(1, 2)
-            .map(id -> Engine.SQLITE.with(TABLE + "insert into t (id) values (" + id + ")"))
-            .toList();
-    List<Path> jobs =
-        Stream.of(0, 1)
-            .map(
-                i ->
-                    JobBuilder.from(shards.get(i), "t")
-                        .reading("column", List.of("id", "day", "'shard" + i + "'"))
-                        .to(target, "t")
-                        .file())
-            .toList();
-    jobs.forEach(job -> Cli.run("run", job).succeeded());
-    shards.forEach(shard -> shard.sql("delete from t"));
-
-    Verified.of(jobs.get(0), "--repair").isEqual();
-
-    assertThat(target.sql("select v from t")).isEqualTo("shard1");
-  }
-
-  @Test
-  void rowsOfUnknownOriginGoOnlyOnTheUsersWord() {
-    TestDatabase source = Engine.SQLITE.with(TABLE + "insert into t values (1, 1, 'a')");
-    TestDatabase target = Engine.SQLITE.with(TABLE + "insert into t values (2, 1, 'earlier')");
-    Path job = JobBuilder.from(source, "t").to(target, "t").file();
-
-    Verified.of(job).finds("missing t 1", "extra t 2");
+  void theLoadsTimeIsNotComparedAndCostsNoRow() {
+    TestDatabase source =
+        Engine.POSTGRESQL.with("create table t (id int); insert into t values (1), (2), (2), (3)");
+    TestDatabase target =
+        Engine.POSTGRESQL.with("create table t (id int, loaded timestamptz not null)");
+    Path job =
+        JobBuilder.from(source, "t")
+            .reading("column", List.of("id", "now()"))
+            .to(target, "t")
+            .writing("preSql", List.of("truncate t"))
+            .file();
     Cli.run("run", job, "--verify").succeeded();
-    Verified.of(job, "--repair").leaves("extra t 2").says("pass --exclusive");
-    Verified.of(source, target, "--repair").leaves("extra t 2");
-    Verified.of(job, "--repair", "--exclusive").isEqual();
+    source.sql("update t set id = 4 where id = 2");
 
-    assertThat(target.sql("select id from t")).isEqualTo("1");
+    Verified.of(job, "--repair").isEqual().says("each read gives new values: loaded");
+
+    assertThat(target.sql("select id from t order by 1")).isEqualTo("1\n3\n4\n4");
+    target.sql("truncate t; alter table t add primary key (loaded)");
+    Cli.run("verify", job).refused("cannot be paired");
+  }
+
+  @Test
+  void norDoesAQueryThatNeverGivesTheSameRowsTwice() {
+    TestDatabase source =
+        Engine.POSTGRESQL.with("create table t (id int); insert into t values (1), (2), (3)");
+    TestDatabase target = Engine.POSTGRESQL.with("create table t (id int, luck float8)");
+    Path job =
+        JobBuilder.from(source, "t")
+            .reading("customSql", "select id, random() from t")
+            .to(target, "t")
+            .writing("preSql", List.of("truncate t"))
+            .file();
+    Cli.run("run", job).succeeded();
+
+    assertThat(Verified.of(job, "--repair").result().exit()).isOne();
+
+    assertThat(target.sql("select id from t order by 1")).isEqualTo("1\n2\n3");
+    source.sql("create view v as select id, random() from t");
+    target.sql("truncate t");
+    assertThat(
+            Verified.of(JobBuilder.from(source, "v").to(target, "t").file())
+                .report()
+                .get("missing")
+                .asInt())
+        .isEqualTo(3);
+  }
+
+  @Test
+  void withoutAKeyNoRowIsAddedBesideOneThatMustStay() {
+    TestDatabase source =
+        Engine.SQLITE.with("create table t (a text); insert into t values ('{1, 2}')");
+    TestDatabase target =
+        Engine.POSTGRESQL.with("create table t (a int[]); insert into t values ('{9}')");
+    Path job = JobBuilder.from(source, "t").to(target, "t").file();
+    Cli.run("run", job).succeeded();
+
+    Verified.of(job, "--repair").says("there is no key");
+    assertThat(target.count("t")).isEqualTo(2);
+
+    target.sql("truncate t");
+    Verified.of(job, "--repair");
+    assertThat(target.count("t")).isOne();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "date | d < '20240201' | 2024-01-05 | 2024-07-07",
+        "date | d = '20240105' | 2024-01-05 | 2024-07-07",
+        "datetime | d <= '2024-1-5' | 2024-01-05 00:00:00 | 2024-07-07 00:00:00",
+        "time | d < '9:00' | 08:00:00 | 10:00:00"
+      },
+      quoteCharacter = '"')
+  void aFilterComparesTimesAsTimes(String type, String filter, String inside, String outside) {
+    String table = "create table t (id int primary key, %s " + type + ");";
+    TestDatabase source =
+        Engine.MARIADB.with(table.formatted("d") + "insert into t values (1, '" + inside + "')");
+    TestDatabase target = Engine.MARIADB.with(table.formatted("renamed"));
+    Path job = JobBuilder.from(source, "t").reading("where", filter).to(target, "t").file();
+    Cli.run("run", job).succeeded();
+    source.sql("delete from t");
+    target.sql("insert into t values (9, '" + outside + "')");
+
+    Verified.of(job, "--repair").isEqual();
+
+    assertThat(target.sql("select id from t")).isEqualTo("9");
+  }
+
+  @Test
+  void aFilterOnLabelsDeletesNothing() {
+    String table = "create table t (id int primary key, e enum('z', 'a'));";
+    TestDatabase source = Engine.MARIADB.with(table);
+    TestDatabase target = Engine.MARIADB.with(table);
+    Path job = JobBuilder.from(source, "t").reading("where", "e < 2").to(target, "t").file();
+    Cli.run("run", job).succeeded();
+    target.sql("insert into t values (9, 'a')");
+
+    Verified.of(job, "--repair").leaves("extra t 9");
+  }
+
+  @Test
+  void aLooseCollationInTheSourceHidesNoExtraRow() {
+    String table = "create table t (id varchar(5) primary key, r varchar(5));";
+    TestDatabase source =
+        Engine.MARIADB.with(table + "insert into t values ('abc', 'eu'), ('x', 'EU')");
+    TestDatabase target = Engine.POSTGRESQL.with(table);
+    Path job = JobBuilder.from(source, "t").reading("where", "r = 'eu'").to(target, "t").file();
+    Cli.run("run", job).succeeded();
+    source.sql("delete from t where id = 'x'; update t set id = 'ABC'");
+
+    Verified.of(job).finds("extra t x", "extra t abc", "missing t ABC");
+    Verified.of(job, "--repair").isEqual();
+
+    assertThat(target.sql("select id from t")).isEqualTo("ABC");
+  }
+
+  @Test
+  void aDoubledRowWithinAFilterIsExtra() {
+    TestDatabase source = Engine.SQLITE.with(TABLE + "insert into t values (1, 1, 'a')");
+    TestDatabase target = Engine.SQLITE.with("create table t (id int, day int, v text)");
+    Path job =
+        JobBuilder.from(source, "t")
+            .reading("where", "day = 1")
+            .to(target, "t")
+            .writing("uniqueKey", List.of("id"))
+            .file();
+    Cli.run("run", job).succeeded();
+    target.sql("insert into t select * from t");
+
+    Verified.of(job).finds("extra t 1");
+    Verified.of(job, "--repair").isEqual();
+
+    assertThat(target.count("t")).isOne();
   }
 }

@@ -99,7 +99,7 @@ class VerifyJobsTest {
     target.sql("insert into t values (2, 'b')");
 
     JsonNode table =
-        Verified.of(job, "--repair")
+        Verified.of(job, "--repair", "--exclusive")
             .says("line=3", "one of the rows that cannot be read")
             .table("t");
 
@@ -176,5 +176,61 @@ class VerifyJobsTest {
 
     assertThat(target.sql("select * from o order by 1; select count(*) from runs"))
         .isEqualTo("1|4.00\n4|2.00\n1");
+  }
+
+  @Test
+  void aRowPastACursorThatIsNotCopiedIsNotExtra() {
+    TestDatabase source =
+        Engine.SQLITE.with(
+            "create table t (id int primary key, v text, version int); insert into t values (1,"
+                + " 'a', 1), (2, 'b', 2)");
+    TestDatabase target = Engine.POSTGRESQL.with(TABLE);
+    JobBuilder job =
+        JobBuilder.from(source, "t")
+            .reading("column", List.of("id", "v"), "increColumn", "version")
+            .to(target, "t")
+            .writing("writeMode", "upsert");
+    job.run().succeeded();
+    source.sql("update t set version = 3 where id = 1; delete from t where id = 2");
+
+    Verified.of(job.file()).finds("extra t 2");
+    Verified.of(job.file(), "--repair", "--exclusive").isEqual();
+
+    assertThat(target.sql("select id from t")).isEqualTo("1");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"100000,0,no difference", "100001,1,have one key"})
+  void aKeyCanHaveManyVersions(int versions, int exit, String words) {
+    TestDatabase source =
+        Engine.SQLITE.with(
+            "create table t (id int, n int); with recursive c(n) as (select 1 union all select n +"
+                + " 1 from c where n < "
+                + versions
+                + ") insert into t select 1, n from c");
+    TestDatabase target =
+        Engine.SQLITE.with(
+            "create table t (id int primary key, n int); insert into t values (1, 7)");
+
+    Verified verified =
+        Verified.of(
+            JobBuilder.from(source, "t").to(target, "t").writing("writeMode", "upsert").file());
+
+    assertThat(verified.says(words).result().exit()).isEqualTo(exit);
+  }
+
+  @Test
+  void aUserWhoMayOnlyReadFindsTheCursorsPosition() {
+    TestDatabase source = Engine.SQLITE.with(TABLE + ROWS);
+    TestDatabase target = Engine.POSTGRESQL.with(TABLE);
+    JobBuilder job = JobBuilder.from(source, "t").reading("increColumn", "id").to(target, "t");
+    job.run().succeeded();
+    String user = "reader_" + target.name();
+    target.sql(
+        "create user %1$s password '%2$s'; grant select on all tables in schema public to %1$s"
+            .formatted(user, TestDatabase.PASSWORD));
+    source.sql("insert into t values (4, 'newer')");
+
+    Verified.of(job.writing("username", user).file()).isEqual();
   }
 }

@@ -66,6 +66,18 @@ public final class MySqlSyntax extends Syntax {
   }
 
   @Override
+  public Optional<String> typedLiteral(Object value, Column column) {
+    String type =
+        switch (column.type().kind()) {
+          case DATE -> "DATE";
+          case TIMESTAMP, INSTANT -> "DATETIME(6)";
+          default -> column.raw().name().equals("time") ? "TIME(6)" : "";
+        };
+    return literal(value, column)
+        .map(text -> type.isEmpty() ? text : "CAST(" + text + " AS " + type + ")");
+  }
+
+  @Override
   public Optional<String> comparison(Column column, String operator, Object value) {
     Optional<String> plain = super.comparison(column, operator, value);
     return plain.isEmpty() && value instanceof Instant instant

@@ -20,6 +20,7 @@ import io.chunjun.core.connector.SplitPlan;
 import io.chunjun.core.error.RefusedException;
 import io.chunjun.core.flink.SplitSource;
 import io.chunjun.core.option.Options;
+import io.chunjun.core.probe.Coverage;
 import io.chunjun.core.row.Event;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -147,6 +148,18 @@ public final class FileSource implements SourceSide {
   @Override
   public String identity(int table) {
     return connection.shown(tables.get(table).place());
+  }
+
+  /** Today's file at a path says nothing of yesterday's rows. */
+  @Override
+  public Coverage coverage(int table) {
+    List<Origin> origins = shapes.get().get(table).origins();
+    return Coverage.opaque(
+        options.canonical(),
+        IntStream.range(0, origins.size())
+            .boxed()
+            .filter(column -> origins.get(column).place() == Origin.Place.CONSTANT)
+            .collect(Collectors.toMap(column -> column, column -> origins.get(column).text())));
   }
 
   @Override

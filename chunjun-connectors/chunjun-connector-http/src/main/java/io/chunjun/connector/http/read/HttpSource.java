@@ -20,6 +20,7 @@ import io.chunjun.core.error.RefusedException;
 import io.chunjun.core.error.Suggestions;
 import io.chunjun.core.flink.SplitSource;
 import io.chunjun.core.option.Options;
+import io.chunjun.core.probe.Coverage;
 import io.chunjun.core.row.Event;
 import java.util.List;
 import java.util.Map;
@@ -91,6 +92,11 @@ public final class HttpSource implements SourceSide {
   @Override
   public String identity(int table) {
     return requests.site().label();
+  }
+
+  @Override
+  public Coverage coverage(int table) {
+    return Coverage.opaque(options.canonical());
   }
 
   /** An endless job's place never expires. A query has its own in its checkpoints. */

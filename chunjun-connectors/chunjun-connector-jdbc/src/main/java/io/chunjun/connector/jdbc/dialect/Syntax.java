@@ -47,6 +47,11 @@ public class Syntax {
     return text.indexOf(0) < 0 ? Optional.of(text(text)) : Optional.empty();
   }
 
+  /** A {@link #literal} that has the column's type even where it stands beside no column. */
+  public Optional<String> typedLiteral(Object value, Column column) {
+    return literal(value, column);
+  }
+
   /** An exact comparison of a column with a boxed value, even where an index cannot serve it. */
   public Optional<String> comparison(Column column, String operator, Object value) {
     return literal(value, column)

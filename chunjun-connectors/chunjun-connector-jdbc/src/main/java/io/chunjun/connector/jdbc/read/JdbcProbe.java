@@ -149,7 +149,8 @@ final class JdbcProbe implements Probe {
               table,
               (session, scan) ->
                   session.query(
-                      new Orphans(session.syntax(), scan, key).query(some), row -> row.getInt(1)))
+                      new Orphans(session.syntax(), session.writing(), scan, key).query(some),
+                      row -> row.getInt(1)))
           .forEach(row -> orphans.set(first + row));
     }
     return orphans;

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.chunjun.connector.jdbc.dialect.Syntax;
+import io.chunjun.connector.jdbc.dialect.Writing;
 import io.chunjun.core.catalog.Catalog;
+import io.chunjun.core.probe.Coverage;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -14,12 +16,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Spells the query behind {@link Probe#orphans}, so that the source itself applies its filter. */
-record Orphans(Syntax syntax, Scan scan, List<Integer> key) {
+record Orphans(Syntax syntax, Writing writing, Scan scan, List<Integer> key) {
   /** It gives the rows' positions. One with a value that has no sure spelling is left out. */
   String query(List<Map<Integer, Object>> rows) {
+    Coverage coverage = scan.coverage();
     // A job can read one column twice.
     Collection<Integer> columns =
-        Stream.concat(scan.coverage().filtered().stream(), key.stream())
+        Stream.concat(coverage.filtered().stream(), key.stream())
             .collect(Collectors.toMap(this::name, column -> column, (one, same) -> one))
             .values();
     String number = syntax.quote(Catalog.OWN_TABLE_PREFIX + "_row");
@@ -46,21 +49,36 @@ record Orphans(Syntax syntax, Scan scan, List<Integer> key) {
     String own = syntax.quote(Catalog.OWN_TABLE_PREFIX + "_own");
     String sameKey =
         key.stream()
-            .map(column -> own + "." + name(column) + " = " + copy + "." + name(column))
+            .map(column -> same(column, own + "." + name(column), copy + "." + name(column)))
             .collect(joining(" AND "));
     return Scan.select(
         number,
         "(" + union + ") " + copy,
-        scan.filter(),
+        coverage.filter().isEmpty() ? null : coverage.filter(),
         key.isEmpty()
             ? null
             : "NOT EXISTS (" + Scan.select("1", scan.from() + " " + own, null, sameKey) + ")");
   }
 
+  /** The first test lets an index serve, and the second tells "a" from "A". */
+  private String same(int column, String own, String copy) {
+    return own
+        + " = "
+        + copy
+        + writing
+            .sameValue(scan.shape().columns().get(column), "{}")
+            .map(
+                exact ->
+                    " AND "
+                        + String.format(
+                            exact.replace("{}", "%1$s").replace("?", "%2$s"), own, copy))
+            .orElse("");
+  }
+
   private Optional<String> literal(int column, @Nullable Object value) {
     return value == null
         ? Optional.of("NULL")
-        : syntax.literal(value, scan.shape().columns().get(column));
+        : syntax.typedLiteral(value, scan.shape().columns().get(column));
   }
 
   private String name(int column) {

@@ -1,5 +1,6 @@
 package io.chunjun.connector.jdbc.read;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -16,7 +17,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -93,26 +93,37 @@ record Scan(
     Map<Integer, String> stored = stored();
     Map<Integer, String> constants = new HashMap<>();
     Set<Integer> indexed = new HashSet<>();
+    Set<Integer> varying = new HashSet<>();
     for (int i = 0; i < shape.outputs().size(); i++) {
       int position = i;
-      shape.outputs().get(i).constant().ifPresent(text -> constants.put(position, text));
+      Shape.Output output = shape.outputs().get(i);
+      output.constant().ifPresent(text -> constants.put(position, text));
       if (stored.containsKey(i) && beginsIndex(stored.get(i))) {
         indexed.add(i);
+      } else if (output instanceof Shape.Computed computed && SelectItems.varies(computed.item())) {
+        varying.add(i);
       }
     }
-    Set<String> named =
-        available.stream().map(Column::name).filter(this::isInFilter).collect(Collectors.toSet());
-    boolean isClear = table != null && stored.values().containsAll(named);
+    List<Column> named = available.stream().filter(column -> isInFilter(column.name())).toList();
+    // Outside its table, a label is only a text, which compares in another way.
+    boolean isClear =
+        table != null
+            && named.stream()
+                .allMatch(
+                    column ->
+                        stored.containsValue(column.name()) && column.type().labels().isEmpty());
+    boolean computes = stored.size() + constants.size() < shape.outputs().size();
     return new Coverage(
         stored,
         indexed,
         constants,
+        varying,
         isClear ? requireNonNullElse(filter, "") : "",
         stored.keySet().stream()
-            .filter(column -> isClear && named.contains(stored.get(column)))
+            .filter(column -> isClear && isInFilter(requireNonNull(stored.get(column))))
             .sorted()
             .toList(),
-        isClear ? "" : select("*", null));
+        (isClear ? "" : select("*", null)) + (computes ? String.join(", ", items) : ""));
   }
 
   boolean beginsIndex(String column) {

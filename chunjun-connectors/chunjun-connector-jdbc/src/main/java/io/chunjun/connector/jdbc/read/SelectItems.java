@@ -13,6 +13,10 @@ final class SelectItems {
   private static final Pattern UNREPEATABLE =
       Pattern.compile(
           "(?i)\\b(limit|offset|fetch|top|tablesample|over|distinct\\s+on|rand(om)?|rownum|nextval|clock_timestamp)\\b|uuid\\w*\\s*\\(|:=");
+  private static final Pattern VARYING =
+      Pattern.compile(
+          "(?i)\\b(now|sysdate|curtime|getdate|timeofday|rand(om)?|nextval|\\w*uuid\\w*|(clock|statement|transaction)_timestamp)\\s*\\("
+              + "|\\b(current_time|localtime|utc_time)(stamp)?\\b|\\bunix_timestamp\\s*\\(\\s*\\)|\\(.*'now'");
   private static final Pattern DISTINCT = Pattern.compile("(?i)\\s*(distinct(row)?|unique)\\b");
 
   private SelectItems() {}
@@ -45,6 +49,11 @@ final class SelectItems {
    */
   static boolean isRepeatable(String sql) {
     return !UNREPEATABLE.matcher(sql).find();
+  }
+
+  /** Whether an item is known to give another value at each read. */
+  static boolean varies(String item) {
+    return VARYING.matcher(item).find();
   }
 
   static boolean isDistinct(String item) {

@@ -180,6 +180,9 @@ final class JdbcTargets implements TargetState, AutoCloseable {
   @Override
   public Optional<Boolean> hasRows(int table) {
     Destination destination = destinations.get(table);
+    if (destination.target().mode() == WriteMode.UPDATE_ONLY) {
+      return Optional.empty();
+    }
     try {
       return Optional.of(
           new JdbcCatalog(sessions, destination.endpoint(), context)
