@@ -125,7 +125,15 @@ class FollowJobTest {
     try (Mirror mirror = new Mirror(Engine.MARIADB, Engine.POSTGRESQL, TABLES)) {
       Cli.run("sync", mirror.source.url(), mirror.target.url()).succeeded();
       Path job = job(mirror, "", "\"cat\": \"insert,update\",", "");
-      mirror.running(job).start().says("Following");
+      // The job starts from now, so a beat can come before it.
+      mirror
+          .running(job)
+          .start()
+          .until(
+              () -> {
+                mirror.source.sql("update beat set n = n - 1");
+                return mirror.target.count("beat where n < 0") > 0;
+              });
       mirror.change("delete from t");
 
       assertThat(Cli.run("verify", job, "--repair").all()).contains("1 extra");
