@@ -191,50 +191,58 @@ final class SqlLaunch implements Launch {
 
   @Override
   public Scan scan(String table, SourceSide source, int parallelism) {
-    List<SourceTable> tables = source.tables();
     Binding bound = binding;
-    if (bound == null) {
-      long rows =
-          tables.stream().anyMatch(each -> each.estimatedRows() < 0)
-              ? -1
-              : tables.stream().mapToLong(SourceTable::estimatedRows).sum();
-      if (source.subscription().filter(Subscription::consumes).isPresent()
-          && !consumed.add(source.identity(0))) {
-        throw new RefusedException(
-            "The job reads "
-                + tables.get(0).label()
-                + " twice, and two reads can take messages from each other. Declare one table for"
-                + " it, and use that without hints or LIMIT.");
-      }
-      reads.add(
-          new Read(
-              table,
-              tables.stream().map(SourceTable::label).toList(),
-              IntStream.range(0, tables.size()).mapToObj(source::identity).toList(),
-              rows,
-              source
-                  .following()
-                  .map(following -> following.cursor() + " " + following.selection())
-                  .orElse(""),
-              diversion == null ? source::prepare : () -> {},
-              () -> {
-                try (source) {
-                  return source.examine();
-                }
-              }));
-      files.addAll(source.files());
-      source.subscription().ifPresent(found -> subscribed.add(new Subscribed(found, parallelism)));
-      return new Scan(
-          new ReadTask(
-              "",
-              Collections.nCopies(tables.size(), ReadOrder.ANY),
-              List.of(),
-              RateLimit.NONE,
-              source.isEndless()),
-          PositionKeeper.NONE,
-          Rejects.NONE,
-          0);
+    return bound == null
+        ? firstScan(table, source, parallelism)
+        : boundScan(bound, source, parallelism);
+  }
+
+  /** While the job is first planned, a scan is only noted. */
+  private Scan firstScan(String table, SourceSide source, int parallelism) {
+    List<SourceTable> tables = source.tables();
+    long rows =
+        tables.stream().anyMatch(each -> each.estimatedRows() < 0)
+            ? -1
+            : tables.stream().mapToLong(SourceTable::estimatedRows).sum();
+    if (source.subscription().filter(Subscription::consumes).isPresent()
+        && !consumed.add(source.identity(0))) {
+      throw new RefusedException(
+          "The job reads "
+              + tables.get(0).label()
+              + " twice, and two reads can take messages from each other. Declare one table for"
+              + " it, and use that without hints or LIMIT.");
     }
+    reads.add(
+        new Read(
+            table,
+            tables.stream().map(SourceTable::label).toList(),
+            IntStream.range(0, tables.size()).mapToObj(source::identity).toList(),
+            rows,
+            source
+                .following()
+                .map(following -> following.cursor() + " " + following.selection())
+                .orElse(""),
+            diversion == null ? source::prepare : () -> {},
+            () -> {
+              try (source) {
+                return source.examine();
+              }
+            }));
+    files.addAll(source.files());
+    source.subscription().ifPresent(found -> subscribed.add(new Subscribed(found, parallelism)));
+    return new Scan(
+        new ReadTask(
+            "",
+            Collections.nCopies(tables.size(), ReadOrder.ANY),
+            List.of(),
+            RateLimit.NONE,
+            source.isEndless()),
+        PositionKeeper.NONE,
+        Rejects.NONE,
+        0);
+  }
+
+  private Scan boundScan(Binding bound, SourceSide source, int parallelism) {
     int scan = scansBound++;
     List<String> keys = cursorKeys(scan);
     ReadTask all =
