@@ -81,22 +81,26 @@ final class Losses {
           "numbers with more digits than it has");
       return;
     }
-    boolean fits =
-        from.kind() == Kind.INTEGER && to.kind() == Kind.INTEGER
-            ? from.within(to)
-            : from.kind() == Kind.BOOLEAN
-                || wholeDigits(to) == Integer.MAX_VALUE
-                || (to.kind() == Kind.INTEGER
-                    ? (to.min() < 0 && wholeDigits(from) < wholeDigits(to))
-                    : wholeDigits(from) <= wholeDigits(to));
+
     rejects(
-        !fits,
+        !holdsWholePart(),
         to.kind() == Kind.INTEGER
             ? "numbers outside " + to.min() + " to " + to.max()
             : "numbers with over " + wholeDigits(to) + " digits before the point");
     rounds(
         scaleOf(to) < scaleOf(from),
         "numbers with over " + scaleOf(to) + " digits after the point");
+  }
+
+  private boolean holdsWholePart() {
+    if (from.kind() == Kind.INTEGER && to.kind() == Kind.INTEGER) {
+      return from.within(to);
+    } else if (from.kind() == Kind.BOOLEAN || wholeDigits(to) == Integer.MAX_VALUE) {
+      return true;
+    } else if (to.kind() == Kind.INTEGER) {
+      return to.min() < 0 && wholeDigits(from) < wholeDigits(to);
+    }
+    return wholeDigits(from) <= wholeDigits(to);
   }
 
   private void ofTimes() {
