@@ -47,7 +47,12 @@ final class MySqlSumming implements Summing {
 
   @Override
   public String joined(List<String> pieces) {
-    return "CONCAT_WS('', " + String.join(", ", pieces) + ")";
+    return "CONCAT_WS(',', " + String.join(", ", pieces) + ")";
+  }
+
+  @Override
+  public String orEmpty(String piece) {
+    return "CONCAT_WS('', " + piece + ")";
   }
 
   /** A row over max_allowed_packet has no text, and must not pass for equal to another such. */

@@ -15,7 +15,7 @@ import java.util.Optional;
 
 /** PostgreSQL's spelling of a row's hash. */
 record PostgresSumming(Reading reading) implements Summing {
-  private static final int MOST_ARGUMENTS = 100;
+  private static final int MOST_PIECES_IN_CALL = 99;
 
   @Override
   public Optional<String> text(Column column, String name, Digest.Cell cell) {
@@ -44,9 +44,14 @@ record PostgresSumming(Reading reading) implements Summing {
 
   @Override
   public String joined(List<String> pieces) {
-    return Lists.partition(pieces, MOST_ARGUMENTS).stream()
-        .map(some -> "concat(" + String.join(", ", some) + ")")
-        .collect(joining(" || "));
+    return Lists.partition(pieces, MOST_PIECES_IN_CALL).stream()
+        .map(some -> "concat_ws(',', " + String.join(", ", some) + ")")
+        .collect(joining(" || ',' || "));
+  }
+
+  @Override
+  public String orEmpty(String piece) {
+    return "coalesce((" + piece + ")::text, '')";
   }
 
   /** The cast cuts the digits after the 15th. */

@@ -13,8 +13,11 @@ public interface Summing {
   /** The number of bytes in a text. */
   String length(String text);
 
-  /** All pieces in a row, of which NULLs are left out. */
+  /** With a comma between them. None is NULL. */
   String joined(List<String> pieces);
+
+  /** The empty text for NULL. */
+  String orEmpty(String piece);
 
   /** The number that the first 15 hexadecimal digits of a text's MD5 spell. */
   String hash(String text);

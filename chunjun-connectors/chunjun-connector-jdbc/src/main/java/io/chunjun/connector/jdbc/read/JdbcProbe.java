@@ -23,7 +23,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -217,10 +216,11 @@ final class JdbcProbe implements Probe {
       if (text.isEmpty()) {
         return text;
       }
-      if (cell.form() == Digest.Form.TEXT || cell.form() == Digest.Form.TRIMMED_TEXT) {
-        Collections.addAll(pieces, summing.length(text.get()), "':'", text.get());
-      } else {
-        Collections.addAll(pieces, text.get(), "','");
+      boolean isText = cell.form() == Digest.Form.TEXT || cell.form() == Digest.Form.TRIMMED_TEXT;
+      boolean isNullable = scan.shape().columns().get(cell.column()).nullable();
+      for (String piece :
+          isText ? List.of(summing.length(text.get()), text.get()) : List.of(text.get())) {
+        pieces.add(isNullable ? summing.orEmpty(piece) : piece);
       }
     }
     return Optional.of(summing.hash(summing.joined(pieces)));
