@@ -140,6 +140,8 @@ final class Brokers {
     store.setMaxIndexNum(1_000_000);
     // A broker without its timer wheel cannot delete a topic.
     store.setMappedFileSizeTimerLog(1 << 20);
+    // Each flush copies the whole wheel, which keeps an idle broker busy.
+    store.setTimerFlushIntervalMs(3_600_000);
     store.setCleanFileForciblyEnable(false);
     store.setOsPageCacheBusyTimeOutMills(60_000);
     return store;
