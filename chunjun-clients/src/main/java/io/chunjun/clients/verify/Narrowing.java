@@ -1,6 +1,5 @@
 package io.chunjun.clients.verify;
 
-import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Maps;
 import com.google.common.hash.HashCode;
@@ -24,7 +23,7 @@ import java.util.stream.IntStream;
  * Neither depends on how a side sorts its keys.
  */
 final class Narrowing
-    implements Gathering.Gatherer<Narrowing.Partial, ImmutableMap<Integer, Suspects>> {
+    implements Gathering.Gatherer<Narrowing.Partial, Narrowing.Result> {
   private static final long serialVersionUID = 1L;
 
   private final Map<Integer, Totals> totals = new HashMap<>();
@@ -49,6 +48,9 @@ final class Narrowing
                   Maps.transformValues(sums, sum -> new Sum(-sum.rows(), -sum.hash()))));
     }
   }
+
+  /** By comparison. No class of Guava's may travel, as those have other names on a cluster. */
+  record Result(Map<Integer, Suspects> suspects) implements Serializable {}
 
   /** A split whose database sums its buckets. */
   record Summed(Inputs.Member member, Digest digest, String split)
@@ -116,14 +118,14 @@ final class Narrowing
   }
 
   @Override
-  public ImmutableMap<Integer, Suspects> finish(Consumer<String> tell) {
-    return ImmutableMap.copyOf(
-        Maps.transformValues(
-            totals,
-            own -> {
-              BitSet buckets = new BitSet();
-              own.unequal.keySet().forEach(buckets::set);
-              return new Suspects(own.rows, own.spans, buckets);
-            }));
+  public Result finish(Consumer<String> tell) {
+    Map<Integer, Suspects> suspects = new HashMap<>();
+    totals.forEach(
+        (comparison, own) -> {
+          BitSet buckets = new BitSet();
+          own.unequal.keySet().forEach(buckets::set);
+          suspects.put(comparison, new Suspects(own.rows, own.spans, buckets));
+        });
+    return new Result(suspects);
   }
 }
