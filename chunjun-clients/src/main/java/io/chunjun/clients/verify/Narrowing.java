@@ -22,8 +22,7 @@ import java.util.stream.IntStream;
  * The first job. It sums both sides' rows up, and finds the spans or buckets whose sums differ.
  * Neither depends on how a side sorts its keys.
  */
-final class Narrowing
-    implements Gathering.Gatherer<Narrowing.Partial, Narrowing.Result> {
+final class Narrowing implements Gathering.Gatherer<Narrowing.Partial, Narrowing.Result> {
   private static final long serialVersionUID = 1L;
 
   private final Map<Integer, Totals> totals = new HashMap<>();

@@ -136,7 +136,8 @@ public final class Verifier {
             .toList();
     return parts.isEmpty()
         ? Map.of()
-        : gather("Summing", readers, new Gathering<>(readers.inputs(), parts, new Narrowing())).suspects();
+        : gather("Summing", readers, new Gathering<>(readers.inputs(), parts, new Narrowing()))
+            .suspects();
   }
 
   private Findings compare(
