@@ -10,14 +10,11 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.apache.flink.api.connector.source.ReaderOutput;
 import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SourceReaderContext;
-import org.apache.flink.configuration.Configuration;
-import org.apache.flink.connector.base.source.reader.SingleThreadMultiplexSourceReaderBase;
-import org.apache.flink.connector.base.source.reader.SourceReaderOptions;
 import org.apache.flink.core.io.InputStatus;
 import org.jspecify.annotations.Nullable;
 
 /** One subtask of a {@link SplitSource}. It holds one split at a time, so lanes never mingle. */
-class LaneReader extends SingleThreadMultiplexSourceReaderBase<Event, Event, LaneSplit, LaneSplit> {
+class LaneReader extends FetchingReader<Event, Event, LaneSplit> {
   private final LaneFetcher fetcher;
   private final TableCounters counters;
   private long splitStartNanos;
@@ -46,8 +43,6 @@ class LaneReader extends SingleThreadMultiplexSourceReaderBase<Event, Event, Lan
           output.collect(event);
           requireNonNull(self.get()).emitted(event);
         },
-        // A batch can be one very large row, so only one waits.
-        new Configuration().set(SourceReaderOptions.ELEMENT_QUEUE_CAPACITY, 1),
         context);
     self.set(this);
     this.fetcher = fetcher;
@@ -117,11 +112,6 @@ class LaneReader extends SingleThreadMultiplexSourceReaderBase<Event, Event, Lan
   protected LaneSplit initializedState(LaneSplit split) {
     splitStartNanos = System.nanoTime();
     return split;
-  }
-
-  @Override
-  protected LaneSplit toSplitType(String id, LaneSplit state) {
-    return state;
   }
 
   @Override

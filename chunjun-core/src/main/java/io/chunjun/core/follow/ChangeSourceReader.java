@@ -1,5 +1,6 @@
 package io.chunjun.core.follow;
 
+import io.chunjun.core.flink.FetchingReader;
 import io.chunjun.core.follow.ChangeSource.WholeLog;
 import io.chunjun.core.log.LogReader;
 import io.chunjun.core.row.Event;
@@ -9,17 +10,13 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.flink.api.connector.source.SourceReaderContext;
-import org.apache.flink.configuration.Configuration;
 import org.apache.flink.connector.base.source.reader.RecordsBySplits;
 import org.apache.flink.connector.base.source.reader.RecordsWithSplitIds;
-import org.apache.flink.connector.base.source.reader.SingleThreadMultiplexSourceReaderBase;
-import org.apache.flink.connector.base.source.reader.SourceReaderOptions;
 import org.apache.flink.connector.base.source.reader.splitreader.SplitReader;
 import org.apache.flink.connector.base.source.reader.splitreader.SplitsChange;
 
-/** Reads the next batch of a log on Flink's fetcher thread while the last one is written. */
-final class ChangeSourceReader
-    extends SingleThreadMultiplexSourceReaderBase<ChangeBatch, Event, WholeLog, WholeLog> {
+/** Reads a log, and acknowledges the positions that completed checkpoints cover. */
+final class ChangeSourceReader extends FetchingReader<ChangeBatch, Event, WholeLog> {
   private final LogReader log;
   private final AtomicReference<String> committed;
   private final TreeMap<Long, String> byCheckpoint = new TreeMap<>();
@@ -39,7 +36,6 @@ final class ChangeSourceReader
           output.collect(new Event.Changes(batch));
           Optional.ofNullable(batch.commit()).ifPresent(commit -> committed.set(commit.position()));
         },
-        new Configuration().set(SourceReaderOptions.ELEMENT_QUEUE_CAPACITY, 1),
         context);
     this.log = log;
     this.committed = committed;
@@ -69,16 +65,6 @@ final class ChangeSourceReader
 
   @Override
   protected void onSplitFinished(Map<String, WholeLog> finished) {}
-
-  @Override
-  protected WholeLog initializedState(WholeLog split) {
-    return split;
-  }
-
-  @Override
-  protected WholeLog toSplitType(String id, WholeLog state) {
-    return state;
-  }
 
   private record Fetcher(LogReader log, ChangeCollector collector)
       implements SplitReader<ChangeBatch, WholeLog> {

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.awaitility.core.ConditionTimeoutException;
 
 /** An endless job that runs in this JVM, which is quick, while the test goes on. */
 public final class Running implements AutoCloseable {
@@ -111,15 +112,19 @@ public final class Running implements AutoCloseable {
   }
 
   private void until(Runnable assertion) {
-    await()
-        .atMost(Duration.ofMinutes(1))
-        .pollInterval(Duration.ofMillis(50))
-        .untilAsserted(
-            () -> {
-              if (exit.isDone()) {
-                throw new IllegalStateException("The job has ended: " + err.toString(UTF_8));
-              }
-              assertion.run();
-            });
+    try {
+      await()
+          .atMost(Duration.ofMinutes(1))
+          .pollInterval(Duration.ofMillis(50))
+          .untilAsserted(
+              () -> {
+                if (exit.isDone()) {
+                  throw new IllegalStateException("The job has ended: " + err.toString(UTF_8));
+                }
+                assertion.run();
+              });
+    } catch (ConditionTimeoutException e) {
+      throw new AssertionError(e.getMessage() + "\nThe job has said: " + err.toString(UTF_8), e);
+    }
   }
 }

@@ -4,6 +4,7 @@ import com.google.common.base.Ascii;
 import com.google.common.base.Throwables;
 import io.chunjun.core.error.JobFailedException;
 import io.chunjun.core.error.OutageException;
+import io.chunjun.core.flink.Availability;
 import io.debezium.text.MultipleParsingExceptions;
 import io.debezium.text.ParsingException;
 import java.sql.SQLException;
@@ -94,7 +95,7 @@ class ExplainingReader<S extends SourceSplit> implements SourceReader<RowData, S
 
   @Override
   public CompletableFuture<Void> isAvailable() {
-    return reader.isAvailable();
+    return Availability.of(reader);
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.chunjun.connector.kafka.read;
 
 import io.chunjun.connector.kafka.client.KafkaFailures;
 import io.chunjun.core.connector.PartitionedScan;
+import io.chunjun.core.flink.Availability;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -47,7 +48,7 @@ record GuardedReader<S extends SourceSplit>(
 
   @Override
   public CompletableFuture<Void> isAvailable() {
-    return reader.isAvailable();
+    return Availability.of(reader);
   }
 
   @Override
