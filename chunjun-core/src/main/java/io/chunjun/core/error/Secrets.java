@@ -50,6 +50,11 @@ public final class Secrets {
     }
   }
 
+  /** For tests that share a process. */
+  static void forgetAll() {
+    KNOWN.clear();
+  }
+
   /** Registers the passwords inside a URL, both as written and percent-decoded. */
   public static void registerInUrl(String url) {
     for (Pattern place : IN_URLS) {

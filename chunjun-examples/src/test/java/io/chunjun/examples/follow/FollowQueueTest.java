@@ -96,7 +96,7 @@ class FollowQueueTest {
         .refused("such as debezium-json");
     Cli.run("sync", source, target, "--follow", "--tables", "u").refused("no table \"u\"");
     Cli.run("sync", source, target + "/p?acks=1", "--follow").refused("--target-option");
-    Cli.run("sync", source, target + "/p@" + kafka.address(), "--follow")
+    Cli.run("sync", source, target + "/Pw-7Qx@" + kafka.address(), "--follow")
         .refused("host is unclear");
     Cli.run(
             "sync",
