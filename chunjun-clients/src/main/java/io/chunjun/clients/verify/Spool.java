@@ -4,12 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.chunjun.core.error.JobFailedException;
 import io.chunjun.core.flink.JavaSerializer;
+import io.chunjun.core.row.TemporaryFile;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps objects in a temporary file that nobody else can open, and that no crash leaves behind. */
@@ -28,12 +27,7 @@ final class Spool<T extends Serializable> implements AutoCloseable {
   synchronized Place put(T object) {
     try {
       if (file == null) {
-        file =
-            FileChannel.open(
-                Files.createTempFile("chunjun-", ".rows"),
-                StandardOpenOption.READ,
-                StandardOpenOption.WRITE,
-                StandardOpenOption.DELETE_ON_CLOSE);
+        file = TemporaryFile.open();
       }
       byte[] bytes = serializer.serialize(object);
       Channels.newOutputStream(file.position(size)).write(bytes);
@@ -67,12 +61,6 @@ final class Spool<T extends Serializable> implements AutoCloseable {
   }
 
   private static JobFailedException failure(IOException e) {
-    return new JobFailedException(
-        "Cannot keep the rows to compare in "
-            + System.getProperty("java.io.tmpdir")
-            + ": "
-            + e.getMessage()
-            + ". Make room there, or set java.io.tmpdir.",
-        e);
+    return TemporaryFile.failure("the rows to compare", e);
   }
 }

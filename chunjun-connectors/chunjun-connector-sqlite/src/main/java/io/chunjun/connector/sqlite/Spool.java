@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.chunjun.connector.jdbc.dialect.Reading;
 import io.chunjun.core.catalog.Column;
 import io.chunjun.core.row.RowBatch;
+import io.chunjun.core.row.TemporaryFile;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -12,8 +13,6 @@ import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
 import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -44,12 +43,7 @@ final class Spool implements Reading.Cursor {
       return new Spool(first, null, 0);
     }
     try {
-      FileChannel file =
-          FileChannel.open(
-              Files.createTempFile("chunjun-rows-", null),
-              StandardOpenOption.READ,
-              StandardOpenOption.WRITE,
-              StandardOpenOption.DELETE_ON_CLOSE);
+      FileChannel file = TemporaryFile.open();
       try {
         return store(first, rows, file);
       } catch (IOException | SQLException | RuntimeException e) {

@@ -1,13 +1,12 @@
 package io.chunjun.connector.file.binary;
 
+import io.chunjun.core.row.TemporaryFile;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
 
 /** Bytes that wait on the local disk. Its file has no name, so even a crash leaves nothing. */
 public final class Spool implements Closeable {
@@ -16,12 +15,7 @@ public final class Spool implements Closeable {
   private long size;
 
   public Spool() throws IOException {
-    file =
-        FileChannel.open(
-            Files.createTempFile("chunjun-", ""),
-            StandardOpenOption.READ,
-            StandardOpenOption.WRITE,
-            StandardOpenOption.DELETE_ON_CLOSE);
+    file = TemporaryFile.open();
     out = new BufferedOutputStream(Channels.newOutputStream(file), 1 << 16);
   }
 

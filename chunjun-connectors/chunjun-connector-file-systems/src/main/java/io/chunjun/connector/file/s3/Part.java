@@ -1,6 +1,7 @@
 package io.chunjun.connector.file.s3;
 
 import io.chunjun.connector.file.remote.Failures;
+import io.chunjun.core.row.TemporaryFile;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
@@ -9,8 +10,6 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
@@ -40,12 +39,7 @@ final class Part implements Closeable {
     }
     try {
       if (file == null) {
-        file =
-            FileChannel.open(
-                Files.createTempFile("chunjun-", ".part"),
-                StandardOpenOption.READ,
-                StandardOpenOption.WRITE,
-                StandardOpenOption.DELETE_ON_CLOSE);
+        file = TemporaryFile.open();
         memory.writeTo(Channels.newOutputStream(file));
       }
       Channels.newOutputStream(file).write(bytes, offset, length);

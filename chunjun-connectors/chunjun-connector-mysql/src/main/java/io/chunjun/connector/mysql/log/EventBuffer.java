@@ -3,6 +3,7 @@ package io.chunjun.connector.mysql.log;
 import static java.util.Objects.requireNonNull;
 
 import io.chunjun.core.error.JobFailedException;
+import io.chunjun.core.row.TemporaryFile;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
@@ -11,8 +12,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
@@ -88,12 +87,7 @@ final class EventBuffer implements AutoCloseable {
   private void spill() {
     try {
       if (file == null) {
-        file =
-            FileChannel.open(
-                Files.createTempFile("chunjun-transaction-", ""),
-                StandardOpenOption.READ,
-                StandardOpenOption.WRITE,
-                StandardOpenOption.DELETE_ON_CLOSE);
+        file = TemporaryFile.open();
       }
       DataOutputStream out =
           new DataOutputStream(new BufferedOutputStream(Channels.newOutputStream(file), BLOCK));
@@ -112,12 +106,6 @@ final class EventBuffer implements AutoCloseable {
   }
 
   private static JobFailedException failure(IOException e) {
-    return new JobFailedException(
-        "Cannot keep a large transaction in "
-            + System.getProperty("java.io.tmpdir")
-            + ": "
-            + e.getMessage()
-            + ". Make room there, or set java.io.tmpdir.",
-        e);
+    return TemporaryFile.failure("a large transaction", e);
   }
 }
