@@ -24,12 +24,9 @@ import io.chunjun.core.type.Trait;
 import io.chunjun.core.type.ValueType;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.HexFormat;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -43,16 +40,13 @@ public abstract class SchemaEditor {
   private final Session session;
   private final RawTypeConverter types;
   private final JobContext context;
-  private final Map<String, String> declared = new HashMap<>();
-  private final Map<String, Table> rehearsed = new LinkedHashMap<>();
-
-  /** The names that a rehearsal has given, of which the catalog knows nothing. */
-  private final Set<String> rehearsedNames = new HashSet<>();
+  private final Rehearser rehearser;
 
   protected SchemaEditor(Session session, RawTypeConverter types, JobContext context) {
     this.session = session;
     this.types = types;
     this.context = context;
+    this.rehearser = new Rehearser(session, types);
   }
 
   /** Whether the model's declarations and native features work here as they are. */
@@ -108,51 +102,12 @@ public abstract class SchemaEditor {
   }
 
   public final Rehearsal rehearse(List<NewTable> tables) throws SQLException {
-    List<Table> models = tables.stream().map(NewTable::model).toList();
-    List<String> statements =
-        session.rehearse(
-            () -> {
-              for (NewTable table : tables) {
-                Table model = table.model();
-                declared.clear();
-                declared.putAll(table.types());
-                create(table);
-                afterCreate(table);
-                rehearsed.put(
-                    model.name().name(),
-                    model.withColumns(
-                        model.columns().stream()
-                            .map(
-                                column ->
-                                    isNative(model) && !table.types().containsKey(column.name())
-                                        ? column
-                                        : Declarations.column(
-                                            column,
-                                            declared.getOrDefault(column.name(), ""),
-                                            this::typeName,
-                                            types))
-                            .toList()));
-              }
-              rehearsedNames.addAll(rehearsed.keySet());
-              for (Table model : models) {
-                for (Index index : model.indexes()) {
-                  addIndex(model, index);
-                }
-              }
-              for (Table model : models) {
-                for (ForeignKey key :
-                    addsForeignKeys() ? model.foreignKeys() : List.<ForeignKey>of()) {
-                  session.execute("ALTER TABLE " + name(model) + " ADD " + foreignKey(model, key));
-                }
-                runFeatures(model, NativeFeature.Place.AFTER_LOAD);
-              }
-            });
-    return new Rehearsal(statements, List.copyOf(rehearsed.values()));
+    return rehearser.run(this, tables);
   }
 
   /** In a rehearsal, the table that the model would have become. */
   protected final Optional<Table> rehearsed(Table model) {
-    return Optional.ofNullable(rehearsed.get(model.name().name()));
+    return rehearser.tableOf(model);
   }
 
   /** Whether an index needs a name that no other table's has. */
@@ -241,7 +196,7 @@ public abstract class SchemaEditor {
   }
 
   public void addForeignKey(Table model, ForeignKey key) throws SQLException {
-    session.execute("ALTER TABLE " + name(model) + " ADD " + foreignKey(model, key));
+    session.execute(addingForeignKey(model, key));
   }
 
   public void dropForeignKey(Table table, ForeignKey key) throws SQLException {
@@ -290,7 +245,7 @@ public abstract class SchemaEditor {
     Table model = table.model();
     ColumnDetails details = column.details();
     String type = type(table, column);
-    declared.put(column.name(), type);
+    rehearser.declare(column, type);
     List<String> clauses = new ArrayList<>(List.of(session.syntax().quote(column.name()), type));
     if (details.generatedAs() != null && isNative(model)) {
       clauses.add(details.generatedAs());
@@ -398,12 +353,15 @@ public abstract class SchemaEditor {
   protected final String freeIndexName(Table model, String wanted) throws SQLException {
     String name = shortened(wanted, "");
     for (int attempt = 1;
-        !isFreeIndexName(model, name)
-            || (!rehearsed.isEmpty() && namesIndexesInSchema() && !rehearsedNames.add(name));
+        !isFreeIndexName(model, name) || (namesIndexesInSchema() && !rehearser.take(name));
         attempt++) {
       name = shortened(model.name().name() + "_" + wanted, attempt == 1 ? "" : "_" + attempt);
     }
     return name;
+  }
+
+  final String addingForeignKey(Table model, ForeignKey key) {
+    return "ALTER TABLE " + name(model) + " ADD " + foreignKey(model, key);
   }
 
   private void listOmissions(Table model) {
@@ -434,7 +392,7 @@ public abstract class SchemaEditor {
         : List.of();
   }
 
-  private void runFeatures(Table model, NativeFeature.Place place) throws SQLException {
+  final void runFeatures(Table model, NativeFeature.Place place) throws SQLException {
     for (String sql : nativeSql(model, place)) {
       runNative(sql);
     }
