@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -31,6 +32,10 @@ public record Reporting(
   private static final Pattern PRIVATE =
       Pattern.compile(
           "(?i).*(auth|pass|secret|token|cookie|credential|(access|account|api|app|private).?key|header).*");
+
+  /** A value that is a URL can have spaces in its password. */
+  private static final Pattern WEB_ADDRESS =
+      Pattern.compile("(?is)^\\s*+https?://.*|https?://[^\\s'\"]+");
 
   private static final Option<Boolean> IS_LOGGER =
       Option.of("isLogger", OptionType.BOOLEAN, "Turns the other keys on.").withDefault(false);
@@ -159,7 +164,13 @@ public record Reporting(
       return Trees.elements(value).stream().map(Reporting::masked).toList();
     }
     String text = value.toString();
-    String shown = Web.isUrl(text) ? Web.shown(text) : Secrets.mask(text);
-    return shown.equals(text) && Secrets.mask(text).equals(text) ? value : Secrets.mask(shown);
+    String shown =
+        WEB_ADDRESS.matcher(text).replaceAll(url -> Matcher.quoteReplacement(server(url.group())));
+    return Secrets.mask(shown).equals(text) ? value : Secrets.mask(shown);
+  }
+
+  /** A webhook's or a shared link's path is its secret. */
+  private static String server(String url) {
+    return Web.shown(url).replaceFirst("(?s)(//[^/]*)/.+", "$1/***");
   }
 }

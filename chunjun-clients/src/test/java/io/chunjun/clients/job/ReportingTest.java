@@ -14,10 +14,12 @@ class ReportingTest {
       quoteCharacter = '`',
       textBlock =
           """
-          {url: 'https://host/a.json?by=me@example.com&sig=S1'} | {"url":"https://host/a.json"}
-          {url: 'https://me:S2@host/a.json?sig=S3'}             | {"url":"https://host/a.json"}
+          {url: 'https://host/a.json?by=me@example.com&sig=S1'} | {"url":"https://host/***"}
+          {url: 'https://me:S2@host/a.json?sig=S3'}             | {"url":"https://host/***"}
           {url: 'https://me:S4?S5@host/a.json'}                 | {"url":"https://***"}
           {param: [{key: 'sign', value: 'S6'}], cycles: 1}      | {"param":"***","cycles":1}
+          {url: 'https://host:8443/hooks/S9/rows'}              | {"url":"https://host:8443/***"}
+          {preSql: 'call fetch("http://host/S10?k=S11")'}       | {"preSql":"call fetch(\\"http://host/***\\")"}
           {body: 'user=me&pin=S7'}                              | {"body":"***"}
           {'fs.azure.account.key.store': 'S8'}                  | {"fs.azure.account.key.store":"***"}
           """)
