@@ -22,6 +22,8 @@ import io.chunjun.examples.Engine;
 import io.chunjun.examples.JobBuilder;
 import io.chunjun.examples.Numbers;
 import io.chunjun.examples.log.Running;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -61,6 +63,46 @@ class FileWritingTest {
     assertThat(folder.resolve("_SUCCESS")).exists();
     assertThat(folder.resolve("_chunjun")).doesNotExist();
     assertThat(folder.resolve("day=1")).doesNotExist();
+  }
+
+  @Test
+  void f4ANewFolderAppearsWithAllItsFiles() {
+    Path folder = Cli.newPath("");
+    Path job =
+        writing(inSplits(100), folder, "workPath", Cli.newPath("").toString()).channels(3).file();
+
+    crash(CrashPoint.AFTER_COMMIT, "run", job);
+    assertThat(folder).doesNotExist();
+    crash(CrashPoint.WHILE_PUBLISHING, "run", job);
+    assertThat(visible(folder)).hasSizeGreaterThan(2);
+    assertThat(lines(folder)).containsExactlyInAnyOrderElementsOf(numbered(1, 100));
+    Cli.run("run", job).succeeded();
+
+    assertThat(lines(folder)).containsExactlyInAnyOrderElementsOf(numbered(1, 100));
+    assertThat(folder).isDirectoryNotContaining("glob:**/_*");
+  }
+
+  @Test
+  void f4ANewPartitionAppearsWholeAndOneThatIsMadeMeanwhileGetsItsFilesToo() throws IOException {
+    TestDatabase source =
+        Engine.SQLITE.with(
+            "create table t (id integer primary key, day int); with recursive c(n) as (select 1"
+                + " union all select n + 1 from c where n < 40) insert into t select n, n % 2 from"
+                + " c");
+    Path folder = Cli.newPath("");
+    Path job =
+        writing(JobBuilder.from(source, "t").reading("splitSize", 10), folder, "partitionBy", "day")
+            .channels(2)
+            .file();
+
+    crash(CrashPoint.WHILE_PUBLISHING, "run", job);
+    assertThat(visible(folder)).hasSizeGreaterThan(1);
+    assertThat(lines(folder)).hasSize(20);
+    Files.createDirectories(folder.resolve("day=0"));
+    Files.createDirectories(folder.resolve("day=1"));
+    Cli.run("run", job).succeeded();
+
+    assertThat(lines(folder)).hasSize(40).doesNotHaveDuplicates();
   }
 
   @Test

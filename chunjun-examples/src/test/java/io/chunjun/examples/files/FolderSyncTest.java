@@ -127,9 +127,9 @@ class FolderSyncTest {
     String url = "file:" + Cli.newPath("");
     crash(CrashPoint.WHILE_PUBLISHING, "sync", source.url(), url);
 
-    for (String table : List.of("a", "b")) {
-      Cli.run("sync", url, target.url(), "--tables", table).refused("has not finished writing");
-    }
+    Cli.run("sync", url, target.url()).refused("has not finished writing");
+    Cli.run("sync", url, target.url(), "--tables", "a").refused("has not finished writing");
+    Cli.run("sync", url, target.url(), "--tables", "b").refused("no table \"b\"");
     Cli.run("sync", source.url(), url).succeeded();
     Cli.run("sync", url, target.url()).succeeded();
 

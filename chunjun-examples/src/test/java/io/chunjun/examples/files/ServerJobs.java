@@ -157,6 +157,25 @@ abstract class ServerJobs {
   }
 
   @Test
+  void aNewFolderAppearsWithAllItsFilesWhereFoldersCanBeRenamed() {
+    List<String> rows = numbers(3_000);
+    put("in.csv", String.join("\n", rows));
+    Path job =
+        copy(files, "in.csv", "out")
+            .reading("splitSize", 2_000)
+            .writing("workPath", root + "/work")
+            .channels(3)
+            .file();
+
+    crash(job, CrashPoint.WHILE_PUBLISHING);
+    assertThat(lines(root + "/out").size() == rows.size())
+        .isEqualTo(server.kind() != FileServer.Kind.S3);
+    Cli.run("run", job).succeeded();
+
+    assertThat(lines(root + "/out")).containsExactlyInAnyOrderElementsOf(rows);
+  }
+
+  @Test
   void aJobOutlivesAServerThatGoesAwayInMidTransfer() {
     List<String> rows = numbers(4_000).stream().map(id -> id + "," + "x".repeat(3_000)).toList();
     try (FileServer own = new FileServer(server.kind())) {

@@ -143,6 +143,11 @@ final class S3Volume implements Volume {
   }
 
   @Override
+  public boolean movesFolders() {
+    return false;
+  }
+
+  @Override
   public boolean claim(String path, byte[] content) throws IOException {
     return new Claims(requests).claim(key(path), content);
   }

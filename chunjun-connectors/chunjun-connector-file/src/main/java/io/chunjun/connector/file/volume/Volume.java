@@ -49,6 +49,11 @@ public interface Volume extends AutoCloseable {
    */
   void move(String from, String to) throws IOException;
 
+  /** Whether {@link #move} also takes a folder to a name that is free, in one step. */
+  default boolean movesFolders() {
+    return true;
+  }
+
   /**
    * Stores a few bytes under a name, unless it is taken. Of all who try at once, one succeeds, and
    * nobody sees a part. They are listed under that name, as a file or a folder. What a crash leaves

@@ -125,7 +125,7 @@ final class FolderState implements TargetState, AutoCloseable {
         stage.folder(),
         volume -> {
           for (Volume.Entry file : volume.list(stage.folder())) {
-            if (!committed.contains(file.path())) {
+            if (!file.isFolder() && !committed.contains(file.path())) {
               volume.delete(file.path());
             }
           }

@@ -11,6 +11,7 @@ import io.chunjun.core.connector.Ledger;
 import io.chunjun.core.error.JobFailedException;
 import io.chunjun.core.flink.CrashPoint;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -60,20 +61,18 @@ record Publication(
             .toList();
     markers.forEach(this::delete);
     List<Staged> files = files();
-    List<IncompleteMark> marks =
-        destinations.stream()
-            .filter(
-                to ->
-                    !stage.isImmediate()
-                        && (files.size() > 1 || to.mode().replaces() || schemas.areKept()))
-            .map(
-                to ->
-                    new IncompleteMark(
-                        to.folder(),
-                        stage.token(),
-                        to.mode() == WriterOptions.Mode.OVERWRITE ? "" : to.name()))
-            .toList();
-    marks.forEach(mark -> writeEmpty(mark.path()));
+    List<IncompleteMark> marks = new ArrayList<>();
+    List<NewFolders> drafts = new ArrayList<>();
+    for (Destination to : stage.isImmediate() ? List.<Destination>of() : destinations) {
+      if (files.size() > 1 || to.mode().replaces() || schemas.areKept()) {
+        String name = to.mode() == WriterOptions.Mode.OVERWRITE ? "" : to.name();
+        NewFolders fresh = new NewFolders(connection, to.folder(), stage.draftOf(to));
+        writeEmpty(new IncompleteMark(fresh.gather(files), stage.token(), name).path());
+        marks.add(new IncompleteMark(to.folder(), stage.token(), name));
+        drafts.add(fresh);
+      }
+    }
+    drafts.forEach(NewFolders::publish);
     for (Staged file : files) {
       file.publish(connection);
       CrashPoint.WHILE_PUBLISHING.pass();

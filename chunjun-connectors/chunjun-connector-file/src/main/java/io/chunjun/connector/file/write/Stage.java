@@ -40,6 +40,11 @@ record Stage(String workFolder, String sink, String run, String attempt, boolean
     return workFolder + "/staged/" + name();
   }
 
+  /** Where the folders that a destination does not have yet are put together. */
+  String draftOf(Destination to) {
+    return folder() + "/draft-" + UUID.nameUUIDFromBytes(to.folder().getBytes(UTF_8));
+  }
+
   /** What the names of the run's files have in common. */
   String token() {
     return String.format(
