@@ -211,6 +211,27 @@ class RocketMqCrashTest {
     }
   }
 
+  @Test
+  void aBrokerThatIsAwayAtTheFirstStartIsNamed() {
+    try (RocketMq own = RocketMq.with(RocketMq.A, RocketMq.B)) {
+      String ours = own.newTopic(1, 1);
+      String theirs = own.newTopic(1, 1);
+      to(generated(20), own, ours, "keyFields", "id").run().succeeded();
+      own.send(new Place(theirs, RocketMq.A, 0), rows(1, 1));
+      own.stop(RocketMq.B);
+      TestDatabase target = Engine.POSTGRESQL.with(Jobs.TABLE);
+
+      into(Jobs.bounded(own, ours), target).run().refused("The broker " + RocketMq.B, "Start it");
+      into(Jobs.bounded(own, theirs, "topicBrokers", RocketMq.A + ";" + RocketMq.B), target)
+          .run()
+          .refused("The broker " + RocketMq.B, "Start it");
+      assertThat(target.count("t")).isZero();
+
+      assertThat(into(Jobs.bounded(own, theirs), target).run().succeeded().all())
+          .contains("is read from " + RocketMq.A + ".", "topicBrokers");
+    }
+  }
+
   private static void killTwice(Path job, LongSupplier arrived) {
     for (int parallelism : List.of(2, 1)) {
       long before = arrived.getAsLong();

@@ -11,7 +11,7 @@ import org.apache.rocketmq.remoting.protocol.ResponseCode;
  * serve for that: it changes when a broker is down, and when queues are added.
  */
 record KeyQueues(Servers servers) {
-  private static final String NAMESPACE = "CHUNJUN_KEY_QUEUES";
+  static final String NAMESPACE = "CHUNJUN_KEY_QUEUES";
 
   Optional<Spread> of(String topic) {
     Answer answer = servers.askNameServer(request(RequestCode.GET_KV_CONFIG, topic));
@@ -47,6 +47,10 @@ record KeyQueues(Servers servers) {
   }
 
   private static Request request(int code, String topic) {
-    return new Request(code).with("namespace", NAMESPACE).with("key", topic);
+    return request(code, NAMESPACE, topic);
+  }
+
+  static Request request(int code, String namespace, String topic) {
+    return new Request(code).with("namespace", namespace).with("key", topic);
   }
 }

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * Which messages a reader wants. It travels with the job.
  *
  * @param tags none for all messages
+ * @param brokers those that the job names as having the topic
  * @param group null if the job has none
  */
 record Reading(
@@ -25,6 +26,7 @@ record Reading(
     Set<String> tags,
     @Nullable String group,
     int batchSize,
+    Set<String> brokers,
     Set<String> retiredBrokers)
     implements Serializable {
   static final Pattern NAME = Pattern.compile("[%|\\w-]{1,127}");
@@ -57,6 +59,12 @@ record Reading(
               "The most messages in one answer. Brokers have a limit of their own.")
           .inSql("consumer.batch-size")
           .withDefault(500L);
+  private static final Option<String> BROKERS =
+      Option.of(
+          "topicBrokers",
+          OptionType.TEXT,
+          "The brokers that have the topic, with ; between them. The job does not start without"
+              + " one.");
   private static final Option<String> RETIRED =
       Option.of(
           "retiredBrokers",
@@ -69,6 +77,7 @@ record Reading(
           TAG,
           GROUP,
           BATCH_SIZE,
+          BROKERS,
           RETIRED,
           Option.of("heartbeatBrokerInterval", OptionType.TEXT, "Milliseconds between heartbeats.")
               .inSql("heartbeat.broker.interval")
@@ -87,6 +96,7 @@ record Reading(
         tags.equals(ALL_TAGS) ? Set.of() : parts(tags, "||"),
         options.find(GROUP).orElse(null),
         Math.toIntExact(options.get(BATCH_SIZE)),
+        parts(options.find(BROKERS).orElse(""), ";"),
         parts(options.find(RETIRED).orElse(""), ";"));
   }
 
@@ -96,6 +106,7 @@ record Reading(
         Set.of(),
         null,
         Math.toIntExact(requireNonNull(BATCH_SIZE.defaultValue())),
+        Set.of(),
         Set.of());
   }
 
@@ -110,7 +121,7 @@ record Reading(
   }
 
   Reading from(String other) {
-    return new Reading(other, tags, group, batchSize, retiredBrokers);
+    return new Reading(other, tags, group, batchSize, brokers, retiredBrokers);
   }
 
   String expression() {

@@ -142,7 +142,7 @@ public final class RocketMqConnector extends QueueConnector {
 
   @Override
   protected Inbox inbox(Options options, JobContext context) {
-    return new TopicInbox(Access.of(options), Reading.of(options), Span.of(options));
+    return new TopicInbox(Access.of(options), Reading.of(options), Span.of(options), context::note);
   }
 
   @Override

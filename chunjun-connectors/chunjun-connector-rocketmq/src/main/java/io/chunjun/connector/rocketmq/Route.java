@@ -76,4 +76,13 @@ record Route(String topic, Map<String, String> masters, Spread readable, Spread 
     }
     return address;
   }
+
+  /** For a reader, which must not pass over that broker's messages. */
+  OutageException lacking(String broker) {
+    return new OutageException(
+        String.format(
+            "The broker %s has no master in the route of %s. Start it or, if it is gone for good,"
+                + " name it in retiredBrokers.",
+            broker, topic));
+  }
 }

@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
@@ -35,11 +36,21 @@ final class TopicInbox implements Inbox {
   private final Route route;
   private final List<BrokerQueue> queues;
 
-  TopicInbox(Access access, Reading reading, Span span) {
+  TopicInbox(Access access, Reading reading, Span span, Consumer<String> notes) {
     this.access = access;
     this.reading = reading;
     this.span = span;
     this.route = Servers.use(access, servers -> servers.route(reading.topic()).orThrow());
+    if (!Servers.use(access, servers -> new KnownBrokers(servers, reading).check(route))
+        && span.isBounded()) {
+      notes.accept(
+          "The topic "
+              + reading.topic()
+              + " is read from "
+              + String.join(", ", route.masters().keySet())
+              + ". RocketMQ does not tell of brokers that are down; list all in topicBrokers to be"
+              + " sure.");
+    }
     this.queues =
         route.readable().queues(reading.topic()).stream()
             .filter(queue -> !reading.retiredBrokers().contains(queue.broker()))

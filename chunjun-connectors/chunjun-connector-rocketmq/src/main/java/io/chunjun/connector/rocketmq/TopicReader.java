@@ -7,7 +7,6 @@ import io.chunjun.connector.queue.read.PartitionReceiver;
 import io.chunjun.connector.queue.read.Partitions;
 import io.chunjun.core.connector.Offsets;
 import io.chunjun.core.error.JobFailedException;
-import io.chunjun.core.error.OutageException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -72,11 +71,7 @@ final class TopicReader implements Partitions {
         partition -> reading.retiredBrokers().contains(BrokerQueue.parse(partition).broker()));
     for (BrokerQueue queue : queues(known)) {
       if (!now.masters().containsKey(queue.broker())) {
-        throw new OutageException(
-            String.format(
-                "The broker %s has no master in the route of %s. Start it or, if it is gone for"
-                    + " good, name it in retiredBrokers.",
-                queue.broker(), queue.topic()));
+        throw now.lacking(queue.broker());
       }
     }
     return Set.copyOf(known);
