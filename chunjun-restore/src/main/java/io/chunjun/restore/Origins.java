@@ -5,7 +5,6 @@ import io.chunjun.core.catalog.Column;
 import io.chunjun.core.catalog.Names;
 import io.chunjun.core.catalog.TableName;
 import io.chunjun.core.connector.Ledger;
-import io.chunjun.core.connector.SpreadLedger;
 import io.chunjun.core.connector.TargetState;
 import io.chunjun.core.connector.TargetTable;
 import io.chunjun.core.error.OutageException;
@@ -25,6 +24,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
@@ -137,16 +137,13 @@ public record Origins(Ledger ledger, int mostTries) {
    */
   public static void record(
       TargetState state, List<TargetTable> targets, IntFunction<Origin> origins, boolean clears) {
-    List<Ledger> ledgers =
-        state
-            .ledger()
-            .map(all -> all instanceof SpreadLedger spread ? spread.ledgers() : List.of(all))
-            .orElse(List.of());
+    List<Ledger> ledgers = state.ledgers();
+    boolean isSpread = ledgers.size() > 1 || state.ledger().isEmpty();
     Map<String, Boolean> hasRows = new HashMap<>();
     for (int i = 0; i < targets.size() && !ledgers.isEmpty(); i++) {
       String label = targets.get(i).label();
       // In several databases, one name stands for several tables.
-      if (ledgers.size() > 1 || !hasRows.containsKey(label)) {
+      if (isSpread || !hasRows.containsKey(label)) {
         state.hasRows(i).ifPresent(has -> hasRows.merge(label, has, Boolean::logicalOr));
       }
     }
@@ -196,6 +193,11 @@ public record Origins(Ledger ledger, int mostTries) {
   /** For tables that are not there. */
   public void forget(Collection<String> tables) {
     change(all -> tables.forEach(all::remove));
+  }
+
+  /** The names of all tables that have a record. */
+  public Set<String> tables() {
+    return parse(ledger.get(KEY)).keySet();
   }
 
   /** From a table and a job's sources of it, that job's share as it is now. */

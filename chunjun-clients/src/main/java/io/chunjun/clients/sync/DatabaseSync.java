@@ -234,26 +234,28 @@ public final class DatabaseSync implements Stages {
     }
   }
 
+  private Optional<Origins> origins() {
+    return target.ledger().map(Origins::new);
+  }
+
   private void recordOrigins(boolean areOnlyRows) {
-    target
-        .ledger()
+    origins()
         .ifPresent(
-            ledger ->
-                new Origins(ledger)
-                    .record(
-                        plan.models().stream()
-                            .map(
-                                model ->
-                                    new Origins.Arrival(
-                                        model.name().name(),
-                                        Origins.Origin.ofTable(source, model.name()),
-                                        areOnlyRows,
-                                        () ->
-                                            Optional.ofNullable(
-                                                    plan.existing().get(model.name().name()))
-                                                .filter(catalog::hasRows)
-                                                .isPresent()))
-                            .toList()));
+            origins ->
+                origins.record(
+                    plan.models().stream()
+                        .map(
+                            model ->
+                                new Origins.Arrival(
+                                    model.name().name(),
+                                    Origins.Origin.ofTable(source, model.name()),
+                                    areOnlyRows,
+                                    () ->
+                                        Optional.ofNullable(
+                                                plan.existing().get(model.name().name()))
+                                            .filter(catalog::hasRows)
+                                            .isPresent()))
+                        .toList()));
   }
 
   private void copy(JobIdentity job, SourceSide reading, Copier copier, boolean goesOn) {
@@ -295,12 +297,10 @@ public final class DatabaseSync implements Stages {
 
   private SinkSide createTables() {
     run.showStep("Creating tables");
-    target
-        .ledger()
+    origins()
         .ifPresent(
-            ledger ->
-                new Origins(ledger)
-                    .forget(plan.missing().stream().map(model -> model.name().name()).toList()));
+            origins ->
+                origins.forget(plan.missing().stream().map(model -> model.name().name()).toList()));
     catalog.create(
         plan.missing().stream()
             .map(model -> new NewTable(toCreate(model, request.fit()), request.types().of(model)))

@@ -18,10 +18,10 @@ import java.util.stream.IntStream;
  * @param whole the same with all rows
  * @param columns those that are compared, in the types that fitted rows have
  * @param forms one for each of them
+ * @param doubt why a row that is {@link Extras#UNCLEAR} stays
  * @param replaces whether a repair may write over a row that could be another job's
- * @param asksSource whether a row that only the target has must also meet the source's filter, and
- *     have a key that the source lacks
- * @param constants by column, the values that it must have as well
+ * @param asked what the source is asked about a row that only the target has
+ * @param constants by column, the values that such a row must have
  * @param dependents the foreign keys by which deleting one of its rows would change others
  * @param obstacle why no row may be repaired; empty if they may
  */
@@ -33,8 +33,9 @@ record Comparison(
     List<Column> columns,
     List<Fingerprints.Form> forms,
     Extras extras,
+    String doubt,
     boolean replaces,
-    boolean asksSource,
+    Asked asked,
     Map<Integer, Object> constants,
     List<Dependent> dependents,
     String obstacle)
@@ -47,6 +48,15 @@ record Comparison(
     UNCLEAR,
     /** Another job's, as far as anyone can tell. */
     OF_OTHERS
+  }
+
+  /** What must hold of a row for it to be extra. */
+  enum Asked {
+    NOTHING,
+    /** The source lacks its key. */
+    KEY,
+    /** It also meets the source's filter. */
+    KEY_AND_FILTER
   }
 
   /** A foreign key to the target, and its table. */

@@ -154,8 +154,9 @@ public record JobVerification(OpenJob job, Host host) {
   /** Reading them needs fewer rights than the job does. */
   private List<Optional<String>> positions() {
     RunBook book = job.book(host);
-    if (book.isInTarget() || book.states().stream().anyMatch(Optional::isPresent)) {
-      return book.states();
+    List<Optional<String>> states = book.states();
+    if (book.isInTarget() || states.stream().anyMatch(Optional::isPresent)) {
+      return states;
     }
     try (Database target = work().sink().readBack().get(0).database().get()) {
       return new RunBook(work().identity(), target.ledgerToRead(), host.state()).states();

@@ -6,6 +6,7 @@ import io.chunjun.core.fit.Coercion;
 import io.chunjun.core.fit.FitPolicy;
 import io.chunjun.core.fit.Misfit;
 import io.chunjun.core.fit.MisfitException;
+import io.chunjun.core.probe.Probe;
 import io.chunjun.core.type.Kind;
 import io.chunjun.core.type.Trait;
 import io.chunjun.core.type.ValueType;
@@ -21,9 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Says what the unequal groups of one comparison mean for its job. */
 final class Judge {
-  private static final String UNCLEAR =
-      "it may be another job's or program's. If not, pass --exclusive";
-
   private final int number;
   private final Readers readers;
   private final Comparison comparison;
@@ -208,11 +206,19 @@ final class Judge {
       return List.of();
     }
     List<Difference> covered = extra.stream().filter(row -> hasConstants(row.target())).toList();
-    for (int source : comparison.asksSource() ? comparison.sources() : List.<Integer>of()) {
+    boolean asks =
+        comparison.asked() == Comparison.Asked.KEY
+            ? !unused.isEmpty()
+            : comparison.asked() != Comparison.Asked.NOTHING;
+    for (int source : asks ? comparison.sources() : List.<Integer>of()) {
       covered = orphans(new Inputs.Member(number, true, source), covered, unused);
     }
     return covered.stream()
-        .map(row -> comparison.extras() == Comparison.Extras.UNCLEAR ? row.hindered(UNCLEAR) : row)
+        .map(
+            row ->
+                comparison.extras() == Comparison.Extras.UNCLEAR
+                    ? row.hindered(comparison.doubt())
+                    : row)
         .toList();
   }
 
@@ -222,16 +228,19 @@ final class Judge {
   private List<Difference> orphans(
       Inputs.Member source, List<Difference> rows, List<Integer> unused) {
     Inputs inputs = readers.inputs();
+    boolean byKey = comparison.asked() == Comparison.Asked.KEY;
     List<Integer> storedKey =
         unused.stream()
-            .filter(column -> inputs.stored(source, column).isPresent())
+            .filter(column -> byKey || inputs.stored(source, column).isPresent())
             .map(comparison::inSource)
             .toList();
     List<Integer> needed =
-        Stream.concat(
-                storedKey.stream(),
-                inputs.source().coverage().get(source.table()).filtered().stream())
-            .toList();
+        byKey
+            ? storedKey
+            : Stream.concat(
+                    storedKey.stream(),
+                    inputs.source().coverage().get(source.table()).filtered().stream())
+                .toList();
     List<Difference> asked = new ArrayList<>();
     List<Map<Integer, Object>> values = new ArrayList<>();
     for (Difference row : rows) {
@@ -242,9 +251,11 @@ final class Judge {
                 values.add(own);
               });
     }
-    return readers.probe(source).orphans(source.table(), values, storedKey).stream()
-        .mapToObj(asked::get)
-        .toList();
+    Probe probe = readers.probe(source);
+    return (byKey
+            ? probe.lacking(source.table(), values, storedKey)
+            : probe.orphans(source.table(), values, storedKey))
+        .stream().mapToObj(asked::get).toList();
   }
 
   /** Nothing if the source could never have had the row. */

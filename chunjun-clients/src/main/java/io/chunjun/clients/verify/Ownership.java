@@ -7,7 +7,9 @@ import io.chunjun.core.error.OutageException;
 import io.chunjun.restore.FollowView;
 import io.chunjun.restore.Origins;
 import io.chunjun.restore.RunBook;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiFunction;
@@ -22,6 +24,7 @@ final class Ownership {
       (table, own) -> Origins.Share.UNRECORDED;
   private final Set<String> sharedWithFollower = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
   private Set<String> inUse = Set.of();
+  private final Map<String, String> strangers = new HashMap<>();
   private String unreadable = "";
 
   Ownership(Pairing pairing, Request request, Consumer<String> notes) {
@@ -54,6 +57,16 @@ final class Ownership {
       unreadable =
           "this user may not read the target's ledger, which says who else writes the table";
       notes.accept("Nothing is known of other jobs, as " + unreadable + ".");
+    }
+    if (request.repairs() && !request.exclusive()) {
+      Strangers others = new Strangers(pairing.target());
+      pairing
+          .pairs()
+          .forEach(
+              pair ->
+                  others
+                      .in(pair.written().table())
+                      .ifPresent(who -> strangers.put(pair.label(), who)));
     }
     List<String> live =
         pairing.pairs().stream()
@@ -101,11 +114,20 @@ final class Ownership {
             ? claimsTable || isClear
             : share == Origins.Share.UNRECORDED && claimsTable && !request.followsLoad();
     if (isOwn
+        && !strangers.containsKey(pair.label())
         && !followedByOthers.contains(pair.name())
         && !sharedWithFollower.contains(pair.name())) {
       return Comparison.Extras.OWN;
     }
     return request.followsLoad() ? Comparison.Extras.OF_OTHERS : Comparison.Extras.UNCLEAR;
+  }
+
+  /** Why a repair leaves an extra row whose owner is unclear. */
+  String doubt(Pairing.Pair pair) {
+    String who = strangers.get(pair.label());
+    return "it may be another job's or program's"
+        + (who == null ? "" : ", as " + who)
+        + ". If not, pass --exclusive";
   }
 
   /** Whether the job itself would write over another's row that has one of its keys. */

@@ -235,8 +235,9 @@ final class Planning implements AutoCloseable {
                             given.get(written.listed().indexOf(column)), column))
             .toList(),
         extras,
+        ownership.doubt(pair),
         coversAll || ownership.replaces(pair),
-        asksSource(written, coverage),
+        asked(pair, coverage, notes),
         constants,
         request.repairs() ? dependents(written.table()) : List.of(),
         ownership.obstacle(pair));
@@ -264,6 +265,29 @@ final class Planning implements AutoCloseable {
           "Not compared in " + pair.label() + ", as each read gives new values: " + names + ".");
     }
     return varying;
+  }
+
+  private Comparison.Asked asked(Pairing.Pair pair, Coverage coverage, Consumer<String> notes) {
+    Written written = pair.written();
+    if (pairing.steps().isEmpty() || pairing.route().isEmpty()) {
+      return asksSource(written, coverage)
+          ? Comparison.Asked.KEY_AND_FILTER
+          : Comparison.Asked.NOTHING;
+    }
+    List<Integer> key = written.key().stream().map(written.listed()::indexOf).toList();
+    if (!key.isEmpty()
+        && pairing.steps().keep(key)
+        && pair.sources().stream()
+            .allMatch(
+                table -> pairing.source().coverage(table).stored().keySet().containsAll(key))) {
+      return Comparison.Asked.KEY;
+    }
+    notes.accept(
+        "The transformers can change the key of "
+            + pair.label()
+            + ", so a row that has changed since the job's last run shows as extra. Run the job"
+            + " first.");
+    return Comparison.Asked.NOTHING;
   }
 
   /** A filter that cannot be put to the target's values still leaves the test of the key. */

@@ -72,6 +72,11 @@ public interface Catalog {
     return Optional.empty();
   }
 
+  /** Why the table could have rows of jobs that cannot keep this connection's ledger. */
+  default Optional<String> unrecordedWriter(Table table) {
+    return Optional.empty();
+  }
+
   /** Whether policies choose which of the table's rows this user may see or write. */
   default boolean hasRowSecurity(Table table) {
     return false;

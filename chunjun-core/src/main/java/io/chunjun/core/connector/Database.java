@@ -5,6 +5,7 @@ import io.chunjun.core.catalog.Table;
 import io.chunjun.core.follow.ChangeWriters;
 import io.chunjun.core.log.ChangeLog;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** An open database. The sides that it hands out live until it is closed. */
@@ -47,6 +48,11 @@ public interface Database extends AutoCloseable {
   /** The ledger if there is one at all. Reading it fails if this user may not. */
   default Optional<Ledger> ledgerToRead() {
     return ledger();
+  }
+
+  /** By schema, the ledgers that this user sees elsewhere. Their jobs can write tables here. */
+  default Map<String, Ledger> otherLedgers() {
+    return Map.of();
   }
 
   /** The log of changes, if this system has one, for the job of this name. */

@@ -16,6 +16,11 @@ public interface TargetState {
   /** The ledger in the targets, if they have one that this user may use. */
   Optional<Ledger> ledger();
 
+  /** That of each target database in which this user may use one. */
+  default List<Ledger> ledgers() {
+    return ledger().stream().toList();
+  }
+
   /** Creates the ledger if it is missing. Returns why it cannot be used, if so. */
   Optional<String> createLedger();
 

@@ -34,6 +34,9 @@ public interface Probe extends AutoCloseable {
    */
   BitSet orphans(int table, List<Map<Integer, Object>> rows, List<Integer> key);
 
+  /** The same, whatever the filter says of them. */
+  BitSet lacking(int table, List<Map<Integer, Object>> rows, List<Integer> key);
+
   /** A text as a column would give it back, if the database spells that column's values itself. */
   Optional<Object> respelt(int table, int column, String text);
 

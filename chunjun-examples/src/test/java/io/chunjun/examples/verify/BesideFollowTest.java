@@ -139,4 +139,25 @@ class BesideFollowTest {
       mirror.catchUp().shows("select n from t where id = 1", "7");
     }
   }
+
+  /** The trigger stands in for another job that makes the entry a moment earlier. */
+  @Test
+  @Tag("slow")
+  void aJobThatLosesTheRaceToRecordItsOriginsTriesAgain() {
+    try (Mirror mirror = new Mirror(Engine.MARIADB, Engine.POSTGRESQL, TABLE)) {
+      mirror.target.sql(
+          """
+          create table _chunjun_ledger (entry varchar(150) primary key, revision bigint, body text);
+          create sequence tries;
+          create function race() returns trigger language plpgsql as $$ begin
+            if nextval('tries') = 1 then raise unique_violation; end if; return new; end $$;
+          create trigger race before insert on _chunjun_ledger for each row when (new.entry = 'origins') execute function race()
+          """);
+
+      mirror.start().live().agree("select * from t order by id");
+
+      assertThat(mirror.target.sql("select last_value from tries")).isEqualTo("2");
+      assertThat(mirror.target.count("_chunjun_ledger where entry = 'origins'")).isOne();
+    }
+  }
 }

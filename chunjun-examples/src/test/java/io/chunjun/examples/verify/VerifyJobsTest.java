@@ -233,4 +233,49 @@ class VerifyJobsTest {
 
     Verified.of(job.writing("username", user).file()).isEqual();
   }
+
+  @Test
+  void aTransformedRowPastTheCursorIsNotExtra() {
+    TestDatabase source =
+        Engine.SQLITE.with(
+            "create table t (id int primary key, v text, version int); insert into t values (1,"
+                + " 'ab', 1), (2, 'cd', 2)");
+    TestDatabase target =
+        Engine.POSTGRESQL.with("create table t (id int primary key, v text, version int)");
+    JobBuilder job =
+        JobBuilder.from(source, "t")
+            .reading("increColumn", "version")
+            .through("dx_substr", "columnIndex", 1, "paras", List.of("0", "1"))
+            .to(target, "t")
+            .writing("writeMode", "upsert");
+    job.run().succeeded();
+    source.sql("update t set version = 3 where id = 1; delete from t where id = 2");
+
+    Verified.of(job.file()).finds("extra t 2");
+    Verified.of(job.file(), "--repair", "--exclusive").isEqual();
+
+    assertThat(target.sql("select id, v from t")).isEqualTo("1|a");
+  }
+
+  @Test
+  void equalRowsWithoutAKeyCountOnceEachUnderAFilter() {
+    String table = "create table t (n int, day int); create index by_n on t (n);";
+    TestDatabase source =
+        Engine.POSTGRESQL.with(
+            table
+                + "insert into t select n, day from generate_series(1, 300) n, generate_series(1,"
+                + " 2) day, generate_series(1, 3)");
+    TestDatabase target = Engine.POSTGRESQL.with(table);
+    JobBuilder job = JobBuilder.from(source, "t").reading("where", "day = 1").to(target, "t");
+    job.run().succeeded();
+    target.sql(
+        "delete from t where ctid in (select min(ctid) from t group by n); insert into t values (1,"
+            + " 2)");
+
+    assertThat(Verified.of(job.file()).report().get("missing").asInt()).isEqualTo(300);
+    Verified.of(job.file(), "--repair").isEqual();
+
+    assertThat(target.sql("select day, count(*), count(distinct n) from t group by 1 order by 1"))
+        .isEqualTo("1|900|300\n2|1|1");
+  }
 }

@@ -13,6 +13,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** A repair leaves the rows of other sources, other days and other jobs alone. */
 class WhoseRowsTest {
@@ -231,7 +233,99 @@ class WhoseRowsTest {
     assertThat(target.count("t")).isOne();
   }
 
+  @ParameterizedTest
+  @EnumSource(names = {"MARIADB", "POSTGRESQL"})
+  void rowsOfAJobWithoutTheRightToTheLedgerStay(Engine engine) {
+    TestDatabase one = Engine.SQLITE.with(TABLE + "insert into t values (1, 1, 'a')");
+    TestDatabase other = Engine.SQLITE.with(TABLE + "insert into t values (2, 1, 'b')");
+    TestDatabase target = engine.with(TABLE);
+    String user = addUser(engine, target, "select, insert on t");
+    JobBuilder.from(other, "t").to(target, "t").writing("username", user).run().succeeded();
+
+    Verified.of(one, target, "--repair").leaves("extra t 2").says(user, "but not the ledger");
+
+    Cli.run("sync", one.url(), target.url(), "--if-exists", "replace").succeeded();
+    JobBuilder.from(other, "t").to(target, "t").writing("username", user).run().succeeded();
+
+    Verified.of(one, target, "--repair").leaves("extra t 2").says(user, "--exclusive");
+
+    target.sql("grant all on _chunjun_ledger to " + user);
+    Verified.of(one, target, "--repair").isEqual();
+    assertThat(target.count("t")).isOne();
+  }
+
+  @Test
+  void aUserWhoCannotSeeOthersRightsDeletesOnlyOnItsWord() {
+    TestDatabase source = Engine.SQLITE.with(TABLE);
+    TestDatabase target = Engine.MARIADB.with(TABLE + "insert into t values (2, 1, 'b')");
+    String user = addUser(Engine.MARIADB, target, "all on " + target.name() + ".*");
+    String url = target.url().replace(TestDatabase.USER + ":", user + ":");
+
+    Verified.of(source.url(), url, "--repair").leaves("extra t 2").says("SELECT on mysql.*");
+    Verified.of(source.url(), url, "--repair", "--exclusive").isEqual();
+  }
+
+  @Test
+  void rowsOfAJobThatConnectsToAnotherDatabaseStay() {
+    TestDatabase one = Engine.SQLITE.with(TABLE + "insert into t values (1, 1, 'a')");
+    TestDatabase other = Engine.SQLITE.with(TABLE + "insert into t values (2, 1, 'b')");
+    TestDatabase target = Verified.copy(one, Engine.MARIADB);
+    TestDatabase elsewhere = Verified.copy(one, Engine.MARIADB);
+    JobBuilder.from(other, "t").to(elsewhere, target.name() + ".t").run().succeeded();
+
+    Verified.of(one, target, "--repair").leaves("extra t 2").says("ledger in " + elsewhere.name());
+  }
+
+  @Test
+  void rowsOfAJobWithItsLedgerInAnotherSchemaStay() {
+    TestDatabase one = Engine.SQLITE.with(TABLE + "insert into t values (1, 1, 'a')");
+    TestDatabase other = Engine.SQLITE.with(TABLE + "insert into t values (2, 1, 'b')");
+    TestDatabase target = Engine.POSTGRESQL.with(TABLE + "create schema own");
+    String url = target.jdbcUrl() + "?currentSchema=own";
+    JobBuilder.from(other, "t")
+        .to(target, "t")
+        .writing("connection", List.of(object("jdbcUrl", url, "table", List.of("public.t"))))
+        .run()
+        .succeeded();
+
+    Verified.of(one, target, "--repair").leaves("extra t 2").says("ledger in own");
+  }
+
+  @Test
+  void eachOfAJobsTargetDatabasesHasTheRecord() {
+    TestDatabase source =
+        Engine.SQLITE.with(
+            TABLE
+                + TABLE.replace(" t ", " u ")
+                + "insert into t values (1, 1, 'a'); insert into u values (2, 1, 'b')");
+    List<TestDatabase> targets =
+        List.of(Engine.POSTGRESQL.with(TABLE), Engine.POSTGRESQL.with(TABLE));
+    JobBuilder.from(source, "t", "u")
+        .to(targets.get(0), "t")
+        .writing(
+            "connection",
+            targets.stream()
+                .map(each -> object("jdbcUrl", each.jdbcUrl(), "table", List.of("t")))
+                .toList())
+        .run()
+        .succeeded();
+
+    Verified.of(Engine.SQLITE.with(TABLE), targets.get(1), "--repair").leaves("extra t 2");
+  }
+
   private static JobBuilder reading(TestDatabase source, String... columns) {
     return JobBuilder.from(source, "t").reading("column", List.of(columns));
+  }
+
+  private static String addUser(Engine engine, TestDatabase target, String rights) {
+    String user = "user_" + target.name();
+    target.sql(
+        "create user %1$s %2$s '%3$s'; grant %4$s to %1$s"
+            .formatted(
+                user,
+                engine == Engine.MARIADB ? "identified by" : "password",
+                TestDatabase.PASSWORD,
+                rights));
+    return user;
   }
 }

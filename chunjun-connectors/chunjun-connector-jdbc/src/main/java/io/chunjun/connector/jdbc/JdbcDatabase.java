@@ -23,6 +23,7 @@ import io.chunjun.core.log.ChangeLog;
 import io.chunjun.core.option.Options;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** One database of a JDBC connector. */
@@ -67,6 +68,11 @@ record JdbcDatabase(
   @Override
   public Optional<Ledger> ledgerToRead() {
     return catalog().describe(JdbcLedger.TABLE).map(table -> new JdbcLedger(sessions.of(endpoint)));
+  }
+
+  @Override
+  public Map<String, Ledger> otherLedgers() {
+    return JdbcLedger.outside(catalog().defaultSchema(), sessions.of(endpoint));
   }
 
   @Override

@@ -7,13 +7,19 @@ import io.chunjun.connector.jdbc.dialect.Syntax;
 import io.chunjun.core.catalog.Column;
 import io.chunjun.core.catalog.Right;
 import io.chunjun.core.catalog.Table;
+import io.chunjun.core.catalog.TableName;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Has the server prepare statements, for which it checks the rights and runs nothing. */
 record MySqlGrants(MySqlSession session) implements Grants {
@@ -69,6 +75,56 @@ record MySqlGrants(MySqlSession session) implements Grants {
                     + name
                     + " TO "
                     + user()));
+  }
+
+  @Override
+  public Optional<String> unrecordedWriter(Table table) throws SQLException {
+    // Every server has accounts of its own, so a user that sees one account sees only itself.
+    if (session
+            .texts("SELECT DISTINCT GRANTEE FROM information_schema.USER_PRIVILEGES LIMIT 2")
+            .size()
+        < 2) {
+      return Optional.of(
+          "this user may not see who else writes the table, which takes SELECT on mysql.*");
+    }
+    Set<String> needed = new HashSet<>(Set.of("SELECT", "INSERT", "UPDATE", "DELETE"));
+    if (session.inspector().describe(JdbcLedger.TABLE).isEmpty()) {
+      needed.add("CREATE");
+    }
+    Map<String, Set<String>> onLedger = rightsOn(JdbcLedger.TABLE);
+    return rightsOn(table.name()).entrySet().stream()
+        .filter(rights -> rights.getValue().contains("INSERT"))
+        .map(Map.Entry::getKey)
+        .filter(account -> !onLedger.getOrDefault(account, Set.of()).containsAll(needed))
+        .findFirst()
+        .map(Grants::withoutLedger);
+  }
+
+  /** By account or role, at any level. A grant on a database can name it by a pattern. */
+  private Map<String, Set<String>> rightsOn(TableName table) throws SQLException {
+    Syntax syntax = session.syntax();
+    String schema = table.schema() == null ? "DATABASE()" : syntax.text(table.schema());
+    String isTable =
+        " WHERE TABLE_SCHEMA = " + schema + " AND TABLE_NAME = " + syntax.text(table.name());
+    return session
+        .query(
+            Stream.of(
+                    "USER_PRIVILEGES",
+                    "SCHEMA_PRIVILEGES WHERE "
+                        + schema
+                        + " LIKE TABLE_SCHEMA ESCAPE "
+                        + syntax.text("\\"),
+                    "TABLE_PRIVILEGES" + isTable,
+                    "COLUMN_PRIVILEGES" + isTable)
+                .map(level -> "SELECT GRANTEE, PRIVILEGE_TYPE FROM information_schema." + level)
+                .collect(Collectors.joining(" UNION ")),
+            row -> Map.entry(row.getString(1), row.getString(2)))
+        .stream()
+        .collect(
+            Collectors.groupingBy(
+                Map.Entry::getKey,
+                TreeMap::new,
+                Collectors.mapping(Map.Entry::getValue, Collectors.toSet())));
   }
 
   private boolean updatesNone(Table table) throws SQLException {

@@ -95,6 +95,12 @@ public final class MySqlInspector implements Inspector {
   }
 
   @Override
+  public List<String> schemasWith(String table) throws SQLException {
+    return session.texts(
+        "SELECT TABLE_SCHEMA FROM information_schema.TABLES WHERE TABLE_NAME = ?", table);
+  }
+
+  @Override
   public List<String> viewNames(@Nullable String schema) throws SQLException {
     return names(schema, "'VIEW', 'SYSTEM VIEW'");
   }

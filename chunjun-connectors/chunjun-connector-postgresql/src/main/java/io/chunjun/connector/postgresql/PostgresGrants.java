@@ -2,6 +2,7 @@ package io.chunjun.connector.postgresql;
 
 import static java.util.stream.Collectors.joining;
 
+import io.chunjun.connector.jdbc.catalog.JdbcLedger;
 import io.chunjun.connector.jdbc.dialect.Grants;
 import io.chunjun.connector.jdbc.dialect.Syntax;
 import io.chunjun.core.catalog.Column;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** Asks the server's own functions, which know of roles, owners and single columns. */
 record PostgresGrants(PostgresSession session) implements Grants {
@@ -62,6 +64,28 @@ record PostgresGrants(PostgresSession session) implements Grants {
         : Optional.of(
             Grants.lack(
                 all + " in " + table.name(), "GRANT " + all + " ON " + name + " TO " + user()));
+  }
+
+  @Override
+  public Optional<String> unrecordedWriter(Table table) throws SQLException {
+    Syntax syntax = session.syntax();
+    String ledger = syntax.text(syntax.quote(JdbcLedger.TABLE));
+    String keepsLedger =
+        session.inspector().describe(JdbcLedger.TABLE).isEmpty()
+            ? "coalesce(has_schema_privilege(oid, current_schema(), 'CREATE'), false)"
+            : Stream.of("SELECT", "INSERT", "UPDATE", "DELETE")
+                .map(right -> "has_table_privilege(oid, " + ledger + ", '" + right + "')")
+                .collect(joining(" AND "));
+    return session
+        .texts(
+            "SELECT rolname FROM pg_roles WHERE rolcanlogin AND has_any_column_privilege(oid,"
+                + " ?::regclass, 'INSERT') AND NOT ("
+                + keepsLedger
+                + ") ORDER BY 1",
+            syntax.quote(table.name()))
+        .stream()
+        .findFirst()
+        .map(Grants::withoutLedger);
   }
 
   @Override

@@ -118,6 +118,12 @@ final class PostgresInspector implements Inspector {
   }
 
   @Override
+  public List<String> schemasWith(String table) throws SQLException {
+    return session.texts(
+        "SELECT table_schema FROM information_schema.tables WHERE table_name = ?", table);
+  }
+
+  @Override
   public List<String> viewNames(@Nullable String schema) throws SQLException {
     return session.texts(session.product().sql(RELATIONS), requireNonNullElse(schema, ""), "vmf");
   }

@@ -3,6 +3,7 @@ package io.chunjun.connector.sqlite;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.chunjun.connector.jdbc.dialect.Endpoint;
+import io.chunjun.connector.jdbc.dialect.Grants;
 import io.chunjun.connector.jdbc.dialect.Purpose;
 import io.chunjun.connector.jdbc.dialect.Reading;
 import io.chunjun.connector.jdbc.dialect.SchemaEditor;
@@ -83,6 +84,11 @@ final class SqliteSession extends Session {
   @Override
   public Writing writing() {
     return writing;
+  }
+
+  @Override
+  public Grants grants() {
+    return Grants.ALL;
   }
 
   @Override

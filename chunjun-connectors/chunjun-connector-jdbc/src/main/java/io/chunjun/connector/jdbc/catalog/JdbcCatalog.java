@@ -204,6 +204,12 @@ public final class JdbcCatalog implements Catalog {
   }
 
   @Override
+  public Optional<String> unrecordedWriter(Table table) {
+    return read(
+        "the rights on " + table.name(), session -> session.grants().unrecordedWriter(table));
+  }
+
+  @Override
   public boolean hasRowSecurity(Table table) {
     return read("this user's rights", session -> session.grants().hasRowSecurity(table));
   }

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** The ledger as a table, on one connection and in whatever transaction that has open. */
 public final class JdbcLedger implements Ledger {
@@ -37,9 +38,13 @@ public final class JdbcLedger implements Ledger {
   private final String body;
 
   public JdbcLedger(Session session) {
+    this(session, TABLE);
+  }
+
+  private JdbcLedger(Session session, TableName name) {
     Syntax syntax = session.syntax();
     this.session = session;
-    this.table = syntax.quote(TABLE);
+    this.table = syntax.quote(name);
     this.key = syntax.quote("entry");
     this.revision = syntax.quote("revision");
     this.body = syntax.quote("body");
@@ -59,6 +64,21 @@ public final class JdbcLedger implements Ledger {
         throw SqlErrors.refusal("Cannot read " + TABLE, e);
       }
       return Optional.empty();
+    }
+  }
+
+  /** By schema, the ledgers in all but one. */
+  public static Map<String, Ledger> outside(String own, Session session) {
+    try {
+      return session.inspector().schemasWith(TABLE.name()).stream()
+          .filter(schema -> !schema.equals(own))
+          .distinct()
+          .collect(
+              Collectors.toMap(
+                  schema -> schema,
+                  schema -> new JdbcLedger(session, new TableName(schema, TABLE.name()))));
+    } catch (SQLException e) {
+      throw SqlErrors.refusal("Cannot read the catalog", e);
     }
   }
 

@@ -28,6 +28,11 @@ public interface Inspector {
   /** See {@link Catalog#referrers}. Those in the default schema come without one. */
   List<TableName> referrers(Table table) throws SQLException;
 
+  /** The schemas with a table of this name, among those that one connection can write. */
+  default List<String> schemasWith(String table) throws SQLException {
+    return List.of();
+  }
+
   /** See {@link Catalog#heirs}. */
   default List<TableName> heirs(Table table) throws SQLException {
     return List.of();

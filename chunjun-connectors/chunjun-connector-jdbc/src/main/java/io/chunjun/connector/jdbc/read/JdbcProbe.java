@@ -12,6 +12,7 @@ import io.chunjun.connector.jdbc.dialect.Session;
 import io.chunjun.connector.jdbc.dialect.SqlErrors;
 import io.chunjun.connector.jdbc.dialect.Summing;
 import io.chunjun.core.catalog.Column;
+import io.chunjun.core.probe.Coverage;
 import io.chunjun.core.probe.Digest;
 import io.chunjun.core.probe.Probe;
 import io.chunjun.core.probe.Probes;
@@ -27,6 +28,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -139,20 +141,12 @@ final class JdbcProbe implements Probe {
 
   @Override
   public BitSet orphans(int table, List<Map<Integer, Object>> rows, List<Integer> key) {
-    BitSet orphans = new BitSet();
-    for (int from = 0; from < rows.size(); from += ROWS_IN_QUERY) {
-      int first = from;
-      List<Map<Integer, Object>> some =
-          rows.subList(from, Math.min(rows.size(), from + ROWS_IN_QUERY));
-      ask(
-              table,
-              (session, scan) ->
-                  session.query(
-                      new Orphans(session.syntax(), session.writing(), scan, key).query(some),
-                      row -> row.getInt(1)))
-          .forEach(row -> orphans.set(first + row));
-    }
-    return orphans;
+    return among(table, rows, key, Scan::coverage);
+  }
+
+  @Override
+  public BitSet lacking(int table, List<Map<Integer, Object>> rows, List<Integer> key) {
+    return among(table, rows, key, scan -> Coverage.WHOLE);
   }
 
   @Override
@@ -278,5 +272,29 @@ final class JdbcProbe implements Probe {
 
   private static @Nullable String conditionOf(String split) {
     return split.isEmpty() ? null : split;
+  }
+
+  private BitSet among(
+      int table,
+      List<Map<Integer, Object>> rows,
+      List<Integer> key,
+      Function<Scan, Coverage> covered) {
+    return rows.isEmpty()
+        ? new BitSet()
+        : ask(
+            table,
+            (session, scan) -> {
+              Orphans orphans =
+                  new Orphans(session.syntax(), session.writing(), scan, covered.apply(scan), key);
+              BitSet found = new BitSet();
+              for (int from = 0; from < rows.size(); from += ROWS_IN_QUERY) {
+                String query =
+                    orphans.query(rows.subList(from, Math.min(rows.size(), from + ROWS_IN_QUERY)));
+                for (int row : session.query(query, result -> result.getInt(1))) {
+                  found.set(from + row);
+                }
+              }
+              return found;
+            });
   }
 }

@@ -16,10 +16,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Spells the query behind {@link Probe#orphans}, so that the source itself applies its filter. */
-record Orphans(Syntax syntax, Writing writing, Scan scan, List<Integer> key) {
+record Orphans(Syntax syntax, Writing writing, Scan scan, Coverage coverage, List<Integer> key) {
   /** It gives the rows' positions. One with a value that has no sure spelling is left out. */
   String query(List<Map<Integer, Object>> rows) {
-    Coverage coverage = scan.coverage();
+
     // A job can read one column twice.
     Collection<Integer> columns =
         Stream.concat(coverage.filtered().stream(), key.stream())

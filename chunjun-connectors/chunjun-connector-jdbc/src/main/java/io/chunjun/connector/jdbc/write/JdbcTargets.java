@@ -60,11 +60,15 @@ final class JdbcTargets implements TargetState, AutoCloseable {
   }
 
   @Override
+  public List<Ledger> ledgers() {
+    return endpoints()
+        .flatMap(endpoint -> JdbcLedger.existing(sessions.of(endpoint)).stream())
+        .toList();
+  }
+
+  @Override
   public Optional<Ledger> ledger() {
-    List<Ledger> ledgers =
-        endpoints()
-            .flatMap(endpoint -> JdbcLedger.existing(sessions.of(endpoint)).stream())
-            .toList();
+    List<Ledger> ledgers = ledgers();
     return ledgers.size() == endpoints().count()
         ? Optional.of(new SpreadLedger(ledgers))
         : Optional.empty();
