@@ -2,7 +2,6 @@ package io.chunjun.restore;
 
 import com.google.common.collect.Maps;
 import io.chunjun.core.catalog.Column;
-import io.chunjun.core.catalog.Names;
 import io.chunjun.core.catalog.TableName;
 import io.chunjun.core.connector.Ledger;
 import io.chunjun.core.connector.TargetState;
@@ -16,17 +15,15 @@ import io.chunjun.core.probe.Coverage;
 import io.chunjun.core.row.ValueText;
 import io.chunjun.core.type.Kind;
 import io.chunjun.core.type.ValueType;
+import java.io.Serializable;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
@@ -49,14 +46,14 @@ public record Origins(Ledger ledger, int mostTries) {
   private static final int MOST_TRIES = 50;
 
   /** Stands for the sources that are not known. */
-  private static final Origin UNKNOWN = new Origin("*", Map.of());
+  static final Origin UNKNOWN = new Origin("*", Map.of());
 
   /**
    * Where rows come from.
    *
    * @param constants by the target's column, the hash of a value that all of them have
    */
-  public record Origin(String source, Map<String, String> constants) {
+  public record Origin(String source, Map<String, String> constants) implements Serializable {
     /** A filter is no part of it, as a row itself shows whether it meets one. */
     public static Origin of(String identity, Coverage coverage, List<Column> targets) {
       Map<String, String> constants = new TreeMap<>();
@@ -85,7 +82,7 @@ public record Origins(Ledger ledger, int mostTries) {
       return of(database + " " + table, Coverage.WHOLE, List.of());
     }
 
-    private boolean isApartFrom(Origin own) {
+    boolean isApartFrom(Origin own) {
       return !Maps.difference(constants, own.constants).entriesDiffering().isEmpty();
     }
 
@@ -108,24 +105,12 @@ public record Origins(Ledger ledger, int mostTries) {
    */
   public record Arrival(String table, Origin origin, boolean cleared, BooleanSupplier hasRows) {}
 
-  /** Whose rows a table has, as one job sees it. */
-  public enum Share {
-    /** No run of ours has written it. */
-    UNRECORDED,
-    /** All that the job covers are its own. */
-    OWN,
-    /** It may have rows from elsewhere. */
-    UNCLEAR,
-    /** Another job writes rows that cannot be told from this one's. */
-    SHARED
-  }
-
   public Origins(Ledger ledger) {
     this(ledger, MOST_TRIES);
   }
 
   /** A transaction that has lost to another job cannot try again. It fails as in an outage. */
-  static Origins inTransaction(Ledger ledger) {
+  public static Origins inTransaction(Ledger ledger) {
     return new Origins(ledger, 1);
   }
 
@@ -195,47 +180,9 @@ public record Origins(Ledger ledger, int mostTries) {
     change(all -> tables.forEach(all::remove));
   }
 
-  /** The names of all tables that have a record. */
-  public Set<String> tables() {
-    return parse(ledger.get(KEY)).keySet();
-  }
-
-  /** From a table and a job's sources of it, that job's share as it is now. */
-  public BiFunction<String, List<Origin>, Share> shares() {
-    Map<String, Map<String, Origin>> all = parse(ledger.get(KEY));
-    Map<String, List<String>> byBareName =
-        all.keySet().stream().collect(Collectors.groupingBy(Origins::bareName));
-    return (table, own) -> {
-      List<String> names =
-          byBareName.getOrDefault(bareName(table), List.of()).stream()
-              .filter(name -> mayBeOneTable(name, table))
-              .toList();
-      Map<String, Origin> recorded =
-          Names.match(table, names, name -> name).map(all::get).orElse(Map.of());
-      List<Origin> others =
-          names.stream()
-              .flatMap(name -> all.getOrDefault(name, Map.of()).values().stream())
-              .filter(
-                  other ->
-                      own.stream().noneMatch(mine -> mine.source.equals(other.source))
-                          && !own.stream().allMatch(other::isApartFrom))
-              .distinct()
-              .toList();
-      if (names.isEmpty()) {
-        return Share.UNRECORDED;
-      } else if (own.stream().noneMatch(mine -> recorded.containsKey(mine.source))
-          || others.equals(List.of(UNKNOWN))) {
-        return Share.UNCLEAR;
-      }
-      return others.isEmpty() ? Share.OWN : Share.SHARED;
-    };
-  }
-
-  /** A name without a schema can be in any, and a system can ignore letter case. */
-  public static boolean mayBeOneTable(String one, String other) {
-    return one.equalsIgnoreCase(other)
-        || one.equalsIgnoreCase(bareName(other))
-        || other.equalsIgnoreCase(bareName(one));
+  /** What is recorded now. */
+  public Shares shares() {
+    return new Shares(parse(ledger.get(KEY)));
   }
 
   private void change(Consumer<Map<String, Map<String, Origin>>> change) {
@@ -254,10 +201,6 @@ public record Origins(Ledger ledger, int mostTries) {
         }
       }
     }
-  }
-
-  private static String bareName(String table) {
-    return table.substring(table.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT);
   }
 
   private static Map<String, Map<String, Origin>> parse(Optional<Ledger.Entry> entry) {

@@ -171,6 +171,10 @@ public record Reporting(
 
   /** A webhook's or a shared link's path is its secret. */
   private static String server(String url) {
-    return Web.shown(url).replaceFirst("(?s)(//[^/]*)/.+", "$1/***");
+    String shown = Web.shown(url);
+    // Such an @ can end a password that has a slash, or else be the path's.
+    return url.matches("(?s)[^?#]*//[^?#]*/[^?#]*@.*")
+        ? shown.replaceFirst("(?s)//.*", "//***")
+        : shown.replaceFirst("(?s)(//[^/]*)/.+", "$1/***");
   }
 }

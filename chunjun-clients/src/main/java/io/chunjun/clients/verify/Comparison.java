@@ -18,8 +18,9 @@ import java.util.stream.IntStream;
  * @param whole the same with all rows
  * @param columns those that are compared, in the types that fitted rows have
  * @param forms one for each of them
- * @param doubt why a row that is {@link Extras#UNCLEAR} stays
+ * @param doubt why a repair leaves extra rows; empty if it deletes them
  * @param replaces whether a repair may write over a row that could be another job's
+ * @param hasRivals whether the ledger knows of such jobs
  * @param asked what the source is asked about a row that only the target has
  * @param constants by column, the values that such a row must have
  * @param dependents the foreign keys by which deleting one of its rows would change others
@@ -35,7 +36,8 @@ record Comparison(
     Extras extras,
     String doubt,
     boolean replaces,
-    Asked asked,
+    boolean hasRivals,
+    Cover.Asked asked,
     Map<Integer, Object> constants,
     List<Dependent> dependents,
     String obstacle)
@@ -48,15 +50,6 @@ record Comparison(
     UNCLEAR,
     /** Another job's, as far as anyone can tell. */
     OF_OTHERS
-  }
-
-  /** What must hold of a row for it to be extra. */
-  enum Asked {
-    NOTHING,
-    /** The source lacks its key. */
-    KEY,
-    /** It also meets the source's filter. */
-    KEY_AND_FILTER
   }
 
   /** A foreign key to the target, and its table. */

@@ -1,5 +1,7 @@
 package io.chunjun.clients.verify;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Stopwatch;
 import io.chunjun.clients.run.Host;
 import io.chunjun.clients.run.OpenJob;
@@ -20,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -44,6 +47,12 @@ public record JobVerification(OpenJob job, Host host) {
   public Verdict run(Verifier verifier) {
     Stopwatch watch = Stopwatch.createStarted();
     check();
+    // A run could write a newer version of a row between the repair's reading and its writing.
+    if (verifier.request().repairs() && !job.tryLock()) {
+      throw new RefusedException(
+          "The job is running, and a repair could undo its newer changes. Stop it, or let it"
+              + " finish.");
+    }
     SplitWork work = work();
     SinkSide sink = work.sink();
     boolean hasCursor = work.keepsPosition();
@@ -117,7 +126,13 @@ public record JobVerification(OpenJob job, Host host) {
                         table -> targets.get(table).back.written().table().name(),
                         LinkedHashMap::new,
                         Collectors.toList())));
-    List<Origins.Origin> origins = targets.stream().map(Target::origin).distinct().toList();
+    // In several databases, one name stands for several tables, and each has the record of all.
+    Map<TableName, Set<Origins.Origin>> origins =
+        targets.stream()
+            .collect(
+                Collectors.groupingBy(
+                    target -> target.back.written().table().name(),
+                    Collectors.mapping(Target::origin, Collectors.toSet())));
     List<Verdict.OfTable> verdicts = new ArrayList<>();
     for (Map<TableName, List<Integer>> tables : byPlace.values()) {
       List<Pairing.Pair> pairs = new ArrayList<>();
@@ -136,7 +151,7 @@ public record JobVerification(OpenJob job, Host host) {
         pairs.add(
             new Pairing.Pair(
                 sources,
-                origins,
+                List.copyOf(requireNonNull(origins.get(first.back.written().table().name()))),
                 first.back.written(),
                 first.isCleared ? Pairing.Claim.CLEARED : Pairing.Claim.OWN_ROWS,
                 first.obstacle));

@@ -129,8 +129,12 @@ final class Judge {
     } else if (!isAlone) {
       obstacle = "the target has this key more than once";
     } else if (!comparison.replaces()
-        && (comparison.extras() == Comparison.Extras.OF_OTHERS || !hasConstants(there.values()))) {
-      obstacle = "it may be another source's row with the same key. A job that upserts replaces it";
+        && (comparison.hasRivals()
+            || comparison.extras() == Comparison.Extras.OF_OTHERS
+            || !hasConstants(there.values()))) {
+      obstacle =
+          "it may be another source's row with the same key. A job that upserts replaces it, as"
+              + " does --exclusive";
     }
     return columns.isEmpty()
         ? Optional.empty()
@@ -206,20 +210,14 @@ final class Judge {
       return List.of();
     }
     List<Difference> covered = extra.stream().filter(row -> hasConstants(row.target())).toList();
-    boolean asks =
-        comparison.asked() == Comparison.Asked.KEY
-            ? !unused.isEmpty()
-            : comparison.asked() != Comparison.Asked.NOTHING;
-    for (int source : asks ? comparison.sources() : List.<Integer>of()) {
-      covered = orphans(new Inputs.Member(number, true, source), covered, unused);
+    List<Integer> asked = comparison.asked().key() ? unused : List.of();
+    for (int source :
+        comparison.asked().filter() || !asked.isEmpty()
+            ? comparison.sources()
+            : List.<Integer>of()) {
+      covered = orphans(new Inputs.Member(number, true, source), covered, asked);
     }
-    return covered.stream()
-        .map(
-            row ->
-                comparison.extras() == Comparison.Extras.UNCLEAR
-                    ? row.hindered(comparison.doubt())
-                    : row)
-        .toList();
+    return covered.stream().map(row -> row.hindered(comparison.doubt())).toList();
   }
 
   /**
@@ -228,10 +226,11 @@ final class Judge {
   private List<Difference> orphans(
       Inputs.Member source, List<Difference> rows, List<Integer> unused) {
     Inputs inputs = readers.inputs();
-    boolean byKey = comparison.asked() == Comparison.Asked.KEY;
+    boolean byKey = !comparison.asked().filter();
     List<Integer> storedKey =
         unused.stream()
-            .filter(column -> byKey || inputs.stored(source, column).isPresent())
+            .filter(
+                column -> !inputs.steps().isEmpty() || inputs.stored(source, column).isPresent())
             .map(comparison::inSource)
             .toList();
     List<Integer> needed =

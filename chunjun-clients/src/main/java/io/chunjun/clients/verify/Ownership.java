@@ -7,12 +7,12 @@ import io.chunjun.core.error.OutageException;
 import io.chunjun.restore.FollowView;
 import io.chunjun.restore.Origins;
 import io.chunjun.restore.RunBook;
+import io.chunjun.restore.Shares;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.BiFunction;
 import java.util.function.Consumer;
 
 /** Tells from a target's ledger whose rows its tables have. */
@@ -20,8 +20,7 @@ final class Ownership {
   private final Pairing pairing;
   private final Request request;
   private final Set<String> followedByOthers = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-  private BiFunction<String, List<Origins.Origin>, Origins.Share> shares =
-      (table, own) -> Origins.Share.UNRECORDED;
+  private Shares shares = Shares.NONE;
   private final Set<String> sharedWithFollower = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
   private Set<String> inUse = Set.of();
   private final Map<String, String> strangers = new HashMap<>();
@@ -53,13 +52,13 @@ final class Ownership {
     } catch (OutageException e) {
       throw e;
     } catch (JobFailedException e) {
-      shares = (table, origins) -> Origins.Share.UNCLEAR;
+
       unreadable =
           "this user may not read the target's ledger, which says who else writes the table";
       notes.accept("Nothing is known of other jobs, as " + unreadable + ".");
     }
     if (request.repairs() && !request.exclusive()) {
-      Strangers others = new Strangers(pairing.target());
+      Strangers others = new Strangers(pairing.target(), shares);
       pairing
           .pairs()
           .forEach(
@@ -100,21 +99,21 @@ final class Ownership {
                         && coverage.filtered().stream()
                             .noneMatch(
                                 column -> pair.written().listed().get(column).isGenerated()));
-    Origins.Share share = shares.apply(pair.label(), pair.origins());
+    Shares.Share share =
+        unreadable.isEmpty() ? shares.of(pair.label(), pair.origins()) : Shares.Share.UNCLEAR;
     if (pair.written().mode() == WriteMode.UPDATE_ONLY) {
       return Comparison.Extras.OF_OTHERS;
     } else if (request.exclusive()) {
       return Comparison.Extras.OWN;
-    } else if (share == Origins.Share.SHARED
+    } else if (share == Shares.Share.SHARED
         || (pairing.isFollowed(pair) && followedByOthers.contains(pair.name()))) {
       return Comparison.Extras.OF_OTHERS;
     }
     boolean isOwn =
-        share == Origins.Share.OWN
+        share == Shares.Share.OWN
             ? claimsTable || isClear
-            : share == Origins.Share.UNRECORDED && claimsTable && !request.followsLoad();
+            : share == Shares.Share.UNRECORDED && claimsTable && !request.followsLoad();
     if (isOwn
-        && !strangers.containsKey(pair.label())
         && !followedByOthers.contains(pair.name())
         && !sharedWithFollower.contains(pair.name())) {
       return Comparison.Extras.OWN;
@@ -122,12 +121,42 @@ final class Ownership {
     return request.followsLoad() ? Comparison.Extras.OF_OTHERS : Comparison.Extras.UNCLEAR;
   }
 
-  /** Why a repair leaves an extra row whose owner is unclear. */
-  String doubt(Pairing.Pair pair) {
+  /** Why a repair leaves the extra rows; empty if it deletes them. */
+  String doubt(Pairing.Pair pair, Cover cover) {
     String who = strangers.get(pair.label());
-    return "it may be another job's or program's"
-        + (who == null ? "" : ", as " + who)
-        + ". If not, pass --exclusive";
+    if (cover.isLost()) {
+      return "it may be outside the job's filter or constants, whose columns the transformers can"
+          + " change";
+    } else if (request.exclusive()) {
+      return cover.isBlind() && !rivals(pair).isEmpty()
+          ? "the table has rows of other sources too, and nothing tells which the job covers"
+          : "";
+    }
+    return who == null && extras(pair) == Comparison.Extras.OWN
+        ? ""
+        : "it may be another job's or program's"
+            + (who == null ? "" : ", as " + who)
+            + ". If not, pass --exclusive";
+  }
+
+  Set<String> rivals(Pairing.Pair pair) {
+    return shares.rivals(pair.label(), pair.origins());
+  }
+
+  Stakes stakes() {
+    return new Stakes(
+        pairing.route(),
+        pairing.pairs().stream()
+            .map(
+                pair ->
+                    new Stakes.Stake(
+                        pair.label(),
+                        pair.origins(),
+                        rivals(pair),
+                        pairing.isFollowed(pair),
+                        pair.claim() != Pairing.Claim.OWN_ROWS
+                            && doubt(pair, Cover.WHOLE).isEmpty()))
+            .toList());
   }
 
   /** Whether the job itself would write over another's row that has one of its keys. */
@@ -154,6 +183,6 @@ final class Ownership {
 
   private boolean isInUse(Pairing.Pair pair) {
     return !pairing.isFollowed(pair)
-        && inUse.stream().anyMatch(table -> Origins.mayBeOneTable(table, pair.label()));
+        && inUse.stream().anyMatch(table -> Shares.mayBeOneTable(table, pair.label()));
   }
 }

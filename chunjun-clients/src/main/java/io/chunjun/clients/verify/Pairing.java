@@ -40,7 +40,7 @@ record Pairing(
   /**
    * One target table.
    *
-   * @param origins those of all the job's sources
+   * @param origins those of the job's sources for a table of its name
    * @param obstacle why no row may be repaired; empty if they may
    */
   record Pair(

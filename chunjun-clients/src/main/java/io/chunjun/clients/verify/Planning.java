@@ -38,14 +38,15 @@ final class Planning implements AutoCloseable {
   private final List<Portion> portions = new ArrayList<>();
   private final SourceSide target;
   private final Inputs inputs;
+  private final Ownership ownership;
 
   Planning(Pairing pairing, Request request, int parallelism, Consumer<String> notes) {
     this.pairing = pairing;
     this.request = request;
     this.parallelism = parallelism;
-    Ownership ownership = new Ownership(pairing, request, notes);
+    this.ownership = new Ownership(pairing, request, notes);
     List<Comparison> comparisons =
-        pairing.pairs().stream().map(pair -> comparison(pair, ownership, notes)).toList();
+        pairing.pairs().stream().map(pair -> comparison(pair, notes)).toList();
     this.target = pairing.target().sourceOf(portions);
     this.inputs =
         new Inputs(
@@ -74,6 +75,7 @@ final class Planning implements AutoCloseable {
             .toList(),
         repairs,
         pairing.target().repairs().map(Packed::of).orElse(null),
+        repairs ? ownership.stakes() : null,
         pairing.following(),
         comparisons.stream()
             .filter(each -> pairing.isFollowed(pairing.pairs().get(each)))
@@ -187,16 +189,17 @@ final class Planning implements AutoCloseable {
             .toList());
   }
 
-  private Comparison comparison(Pairing.Pair pair, Ownership ownership, Consumer<String> notes) {
+  private Comparison comparison(Pairing.Pair pair, Consumer<String> notes) {
     Written written = pair.written();
     String label = pair.label();
     List<Column> given = pairing.arriving().get(pair.sources().get(0)).columns();
     RowFitter.check(label, given, written.listed(), pairing.policy());
     List<Column> columns =
         new RowFitter(label, given, written.listed(), pairing.policy()).columns();
-    Comparison.Extras extras = ownership.extras(pair);
-    boolean coversAll = pair.claim() == Pairing.Claim.CLEARED && extras == Comparison.Extras.OWN;
-    Coverage coverage = coversAll ? Coverage.WHOLE : pairing.coverage(pair.sources().get(0));
+    boolean coversAll =
+        pair.claim() == Pairing.Claim.CLEARED && ownership.extras(pair) == Comparison.Extras.OWN;
+    Cover cover = coversAll ? Cover.WHOLE : Cover.of(pairing, pair, notes);
+    Coverage coverage = cover.coverage();
     Map<Integer, Object> constants = constants(coverage, written, columns);
     int whole = portions.size();
     portions.add(Portion.of(written.table(), written.columns()));
@@ -234,10 +237,11 @@ final class Planning implements AutoCloseable {
                         : Fingerprints.Form.between(
                             given.get(written.listed().indexOf(column)), column))
             .toList(),
-        extras,
-        ownership.doubt(pair),
+        ownership.extras(pair),
+        ownership.doubt(pair, cover),
         coversAll || ownership.replaces(pair),
-        asked(pair, coverage, notes),
+        !ownership.rivals(pair).isEmpty(),
+        cover.asked(),
         constants,
         request.repairs() ? dependents(written.table()) : List.of(),
         ownership.obstacle(pair));
@@ -265,40 +269,6 @@ final class Planning implements AutoCloseable {
           "Not compared in " + pair.label() + ", as each read gives new values: " + names + ".");
     }
     return varying;
-  }
-
-  private Comparison.Asked asked(Pairing.Pair pair, Coverage coverage, Consumer<String> notes) {
-    Written written = pair.written();
-    if (pairing.steps().isEmpty() || pairing.route().isEmpty()) {
-      return asksSource(written, coverage)
-          ? Comparison.Asked.KEY_AND_FILTER
-          : Comparison.Asked.NOTHING;
-    }
-    List<Integer> key = written.key().stream().map(written.listed()::indexOf).toList();
-    if (!key.isEmpty()
-        && pairing.steps().keep(key)
-        && pair.sources().stream()
-            .allMatch(
-                table -> pairing.source().coverage(table).stored().keySet().containsAll(key))) {
-      return Comparison.Asked.KEY;
-    }
-    notes.accept(
-        "The transformers can change the key of "
-            + pair.label()
-            + ", so a row that has changed since the job's last run shows as extra. Run the job"
-            + " first.");
-    return Comparison.Asked.NOTHING;
-  }
-
-  /** A filter that cannot be put to the target's values still leaves the test of the key. */
-  private static boolean asksSource(Written written, Coverage coverage) {
-    return coverage.filter().isEmpty()
-        ? !coverage.opaque().isEmpty()
-            && written.key().stream()
-                .map(written.listed()::indexOf)
-                .anyMatch(coverage.indexed()::contains)
-        : coverage.filtered().stream()
-            .noneMatch(column -> written.listed().get(column).isGenerated());
   }
 
   /** Whether the filter means the same in the target, where it saves reading others' rows. */

@@ -46,6 +46,7 @@ final class Settling implements Gathering.Gatherer<Fetch.Rows, Findings> {
    *
    * @param order the comparisons, parents before their children
    * @param writers null if the target has none
+   * @param stakes null unless it repairs
    * @param following null if no job follows the log into any of the tables
    */
   record Task(
@@ -53,6 +54,7 @@ final class Settling implements Gathering.Gatherer<Fetch.Rows, Findings> {
       List<Integer> order,
       boolean repairs,
       @Nullable Packed<ChangeWriters> writers,
+      @Nullable Stakes stakes,
       @Nullable Following following,
       Set<Integer> followed)
       implements Serializable {}
@@ -122,7 +124,7 @@ final class Settling implements Gathering.Gatherer<Fetch.Rows, Findings> {
     Comparison comparison = task.inputs.comparisons().get(number);
     if (task.repairs
         && comparison.key().isEmpty()
-        && comparison.extras() != Comparison.Extras.OWN) {
+        && (comparison.extras() != Comparison.Extras.OWN || !comparison.doubt().isEmpty())) {
       Judge judge = new Judge(readers, number);
       matching()
           .match(
@@ -239,8 +241,8 @@ final class Settling implements Gathering.Gatherer<Fetch.Rows, Findings> {
                   .forEach(each -> differences.add(each.hindered(obstacle).hindered(doubt(each))));
             });
     List<Difference> outcome =
-        task.repairs
-            ? new Repair(task.inputs.comparisons(), requireNonNull(target)).of(differences)
+        task.repairs && !differences.isEmpty()
+            ? repair(differences, requireNonNull(target))
             : differences;
     if (target != null) {
       target.commit();
@@ -251,6 +253,18 @@ final class Settling implements Gathering.Gatherer<Fetch.Rows, Findings> {
                 task.inputs.comparisons().get(each.comparison()),
                 each,
                 task.repairs && each.obstacle().isEmpty()));
+  }
+
+  private List<Difference> repair(List<Difference> differences, ChangeWriter target) {
+    Repair repair = new Repair(task.inputs.comparisons(), target);
+    // A job that follows a log has made the ledger, and must stay held back in this transaction.
+    if (task.following == null && !target.createLedger()) {
+      return repair.of(differences);
+    }
+    Stakes stakes = requireNonNull(task.stakes);
+    List<Difference> outcome = repair.of(stakes.guarded(differences, target.ledger()));
+    stakes.record(outcome, target.ledger());
+    return outcome;
   }
 
   private String doubt(Difference difference) {

@@ -7,29 +7,56 @@ import io.chunjun.core.connector.Database;
 import io.chunjun.core.error.JobFailedException;
 import io.chunjun.core.error.OutageException;
 import io.chunjun.restore.Origins;
+import io.chunjun.restore.Shares;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Tells who could have written a table without a record in the ledger that a repair goes by. */
 final class Strangers {
   private final Database target;
+  private final Shares shares;
+  private final Supplier<String> defaultSchema;
   private final Supplier<Map<String, String>> ledgerByTable =
       Suppliers.memoize(this::readOtherLedgers);
 
-  Strangers(Database target) {
+  Strangers(Database target, Shares shares) {
     this.target = target;
+    this.shares = shares;
+    this.defaultSchema = Suppliers.memoize(() -> target.catalog().defaultSchema());
   }
 
-  /** As a clause; nothing if all jobs that can write the table leave a record. */
+  /** As a clause; nothing if all jobs that can write the table leave a record under its name. */
   Optional<String> in(Table table) {
-    return target.catalog().unrecordedWriter(table).or(() -> recordedElsewhere(table.name()));
+    TableName name = table.name();
+    List<TableName> relatives = target.catalog().relatives(table);
+    return relatives.stream()
+        .filter(relative -> shares.of(relative.toString(), List.of()) != Shares.Share.UNRECORDED)
+        .map(relative -> "a job writes it through " + relative)
+        .findFirst()
+        .or(
+            () ->
+                Stream.concat(
+                        Stream.of(
+                            name.schema() == null
+                                ? new TableName(defaultSchema.get(), name.name())
+                                : name),
+                        relatives.stream())
+                    .flatMap(
+                        each ->
+                            target
+                                .catalog()
+                                .unrecordedWriter(each)
+                                .or(() -> recordedElsewhere(each))
+                                .stream())
+                    .findFirst());
   }
 
   private Optional<String> recordedElsewhere(TableName table) {
-    String schema = table.schema() == null ? target.catalog().defaultSchema() : table.schema();
-    return Optional.ofNullable(ledgerByTable.get().get(schema + "." + table.name()))
+    return Optional.ofNullable(ledgerByTable.get().get(table.toString()))
         .map(other -> "a job with its ledger in " + other + " writes the table too");
   }
 
@@ -41,7 +68,7 @@ final class Strangers {
         .forEach(
             (schema, ledger) -> {
               try {
-                for (String table : new Origins(ledger).tables()) {
+                for (String table : new Origins(ledger).shares().tables()) {
                   schemas.put(table, schema);
                   schemas.put(schema + "." + table, schema);
                 }

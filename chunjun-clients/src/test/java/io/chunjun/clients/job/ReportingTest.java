@@ -20,6 +20,7 @@ class ReportingTest {
           {param: [{key: 'sign', value: 'S6'}], cycles: 1}      | {"param":"***","cycles":1}
           {url: 'https://host:8443/hooks/S9/rows'}              | {"url":"https://host:8443/***"}
           {preSql: 'call fetch("http://host/S10?k=S11")'}       | {"preSql":"call fetch(\\"http://host/***\\")"}
+          {url: 'https://host/hooks/a@S12/rows'}                | {"url":"https://***"}
           {body: 'user=me&pin=S7'}                              | {"body":"***"}
           {'fs.azure.account.key.store': 'S8'}                  | {"fs.azure.account.key.store":"***"}
           """)

@@ -72,8 +72,19 @@ public interface Catalog {
     return Optional.empty();
   }
 
-  /** Why the table could have rows of jobs that cannot keep this connection's ledger. */
-  default Optional<String> unrecordedWriter(Table table) {
+  /**
+   * The partitions, partitioned tables and views through which rows can get into a table, with
+   * their schemas.
+   */
+  default List<TableName> relatives(Table table) {
+    return List.of();
+  }
+
+  /**
+   * Why the table could have rows of jobs that cannot keep this connection's ledger. Its name has a
+   * schema.
+   */
+  default Optional<String> unrecordedWriter(TableName table) {
     return Optional.empty();
   }
 

@@ -87,11 +87,12 @@ public record Steps(List<Named> all, String canonical, @Nullable ZoneId zone)
 
   /** Whether these columns are sure to come out as they go in. */
   public boolean keep(List<Integer> positions) {
-    return open().steps.stream()
-        .allMatch(
-            step ->
-                step instanceof FilterStep
-                    || (step instanceof ColumnStep one && !positions.contains(one.position())));
+    return positions.isEmpty()
+        || open().steps.stream()
+            .allMatch(
+                step ->
+                    step instanceof FilterStep
+                        || (step instanceof ColumnStep one && !positions.contains(one.position())));
   }
 
   /** Steps can change any column and drop any row, so nothing is known of what they leave. */

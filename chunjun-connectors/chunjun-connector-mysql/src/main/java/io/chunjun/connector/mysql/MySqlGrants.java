@@ -78,7 +78,7 @@ record MySqlGrants(MySqlSession session) implements Grants {
   }
 
   @Override
-  public Optional<String> unrecordedWriter(Table table) throws SQLException {
+  public Optional<String> unrecordedWriter(TableName table) throws SQLException {
     // Every server has accounts of its own, so a user that sees one account sees only itself.
     if (session
             .texts("SELECT DISTINCT GRANTEE FROM information_schema.USER_PRIVILEGES LIMIT 2")
@@ -92,7 +92,7 @@ record MySqlGrants(MySqlSession session) implements Grants {
       needed.add("CREATE");
     }
     Map<String, Set<String>> onLedger = rightsOn(JdbcLedger.TABLE);
-    return rightsOn(table.name()).entrySet().stream()
+    return rightsOn(table).entrySet().stream()
         .filter(rights -> rights.getValue().contains("INSERT"))
         .map(Map.Entry::getKey)
         .filter(account -> !onLedger.getOrDefault(account, Set.of()).containsAll(needed))

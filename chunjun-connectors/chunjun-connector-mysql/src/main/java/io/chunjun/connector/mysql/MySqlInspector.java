@@ -100,6 +100,20 @@ public final class MySqlInspector implements Inspector {
         "SELECT TABLE_SCHEMA FROM information_schema.TABLES WHERE TABLE_NAME = ?", table);
   }
 
+  /** The server stores a view's query with the full name of each table. */
+  @Override
+  public List<TableName> relatives(Table table) throws SQLException {
+    TableName name = table.name();
+    String schema =
+        name.schema() == null ? session.texts("SELECT DATABASE()").get(0) : name.schema();
+    return session.query(
+        "SELECT TABLE_NAME FROM information_schema.VIEWS WHERE TABLE_SCHEMA = ? AND IS_UPDATABLE ="
+            + " 'YES' AND LOCATE(?, VIEW_DEFINITION) > 0",
+        row -> new TableName(schema, row.getString(1)),
+        schema,
+        session.syntax().quote(new TableName(schema, name.name())));
+  }
+
   @Override
   public List<String> viewNames(@Nullable String schema) throws SQLException {
     return names(schema, "'VIEW', 'SYSTEM VIEW'");

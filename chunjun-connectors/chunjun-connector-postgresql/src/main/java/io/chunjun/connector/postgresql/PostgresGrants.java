@@ -1,5 +1,6 @@
 package io.chunjun.connector.postgresql;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.chunjun.connector.jdbc.catalog.JdbcLedger;
@@ -8,6 +9,7 @@ import io.chunjun.connector.jdbc.dialect.Syntax;
 import io.chunjun.core.catalog.Column;
 import io.chunjun.core.catalog.Right;
 import io.chunjun.core.catalog.Table;
+import io.chunjun.core.catalog.TableName;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -67,7 +69,7 @@ record PostgresGrants(PostgresSession session) implements Grants {
   }
 
   @Override
-  public Optional<String> unrecordedWriter(Table table) throws SQLException {
+  public Optional<String> unrecordedWriter(TableName table) throws SQLException {
     Syntax syntax = session.syntax();
     String ledger = syntax.text(syntax.quote(JdbcLedger.TABLE));
     String keepsLedger =
@@ -78,11 +80,13 @@ record PostgresGrants(PostgresSession session) implements Grants {
                 .collect(joining(" AND "));
     return session
         .texts(
-            "SELECT rolname FROM pg_roles WHERE rolcanlogin AND has_any_column_privilege(oid,"
-                + " ?::regclass, 'INSERT') AND NOT ("
+            "SELECT rolname FROM pg_roles r WHERE rolcanlogin AND has_any_column_privilege(r.oid,"
+                + " (SELECT c.oid FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace WHERE"
+                + " relname = ? AND nspname = ?), 'INSERT') AND NOT ("
                 + keepsLedger
                 + ") ORDER BY 1",
-            syntax.quote(table.name()))
+            table.name(),
+            requireNonNull(table.schema()))
         .stream()
         .findFirst()
         .map(Grants::withoutLedger);

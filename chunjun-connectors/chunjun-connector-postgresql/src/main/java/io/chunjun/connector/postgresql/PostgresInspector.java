@@ -92,6 +92,20 @@ final class PostgresInspector implements Inspector {
         {gp6 AND c.oid NOT IN (SELECT parchildrelid FROM pg_partition_rule)}
       """;
 
+  /** All that the table is made of, and all that is made of any of those. */
+  private static final String RELATIVES =
+      """
+      WITH RECURSIVE edge(whole, part) AS (
+          SELECT inhparent, inhrelid FROM pg_inherits JOIN pg_class p ON p.oid = inhparent WHERE p.relkind = 'p'
+          UNION SELECT ev_class, refobjid FROM pg_rewrite r
+          JOIN pg_depend ON classid = 'pg_rewrite'::regclass AND objid = r.oid AND refclassid = 'pg_class'::regclass
+          WHERE ev_class >= 16384),
+        parts(id) AS (SELECT ?::regclass::oid UNION SELECT part FROM edge JOIN parts ON whole = id),
+        wholes(id) AS (SELECT id FROM parts UNION SELECT whole FROM edge JOIN wholes ON part = id)
+      SELECT nspname, relname FROM wholes JOIN pg_class c ON c.oid = id JOIN pg_namespace n ON n.oid = relnamespace
+      WHERE id <> ?::regclass AND relkind IN ('r', 'p', 'v') ORDER BY 1, 2
+      """;
+
   private final PostgresSession session;
 
   PostgresInspector(PostgresSession session) {
@@ -152,5 +166,12 @@ final class PostgresInspector implements Inspector {
         session.product().sql(HEIRS),
         row -> new TableName(row.getString(1), row.getString(2)),
         session.syntax().quote(table.name()));
+  }
+
+  @Override
+  public List<TableName> relatives(Table table) throws SQLException {
+    String name = session.syntax().quote(table.name());
+    return session.query(
+        RELATIVES, row -> new TableName(row.getString(1), row.getString(2)), name, name);
   }
 }

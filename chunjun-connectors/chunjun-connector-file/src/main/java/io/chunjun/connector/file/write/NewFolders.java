@@ -1,10 +1,12 @@
 package io.chunjun.connector.file.write;
 
+import io.chunjun.connector.file.format.IncompleteMark;
 import io.chunjun.connector.file.volume.Connection;
 import io.chunjun.connector.file.volume.Locations;
 import io.chunjun.connector.file.volume.Volume;
 import io.chunjun.core.flink.CrashPoint;
 import java.io.IOException;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -63,7 +65,11 @@ record NewFolders(Connection connection, String folder, String draft) {
         }
       }
     }
-    for (Volume.Entry entry : volume.list(from)) {
+    List<Volume.Entry> markFirst =
+        volume.list(from).stream()
+            .sorted(Comparator.comparing(entry -> IncompleteMark.of(entry).isEmpty()))
+            .toList();
+    for (Volume.Entry entry : markFirst) {
       if (entry.isFolder()) {
         merge(volume, entry.path(), Locations.join(to, entry.name()));
       } else {

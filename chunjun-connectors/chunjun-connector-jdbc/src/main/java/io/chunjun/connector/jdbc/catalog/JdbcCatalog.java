@@ -204,9 +204,13 @@ public final class JdbcCatalog implements Catalog {
   }
 
   @Override
-  public Optional<String> unrecordedWriter(Table table) {
-    return read(
-        "the rights on " + table.name(), session -> session.grants().unrecordedWriter(table));
+  public List<TableName> relatives(Table table) {
+    return read("the catalog", session -> session.inspector().relatives(table));
+  }
+
+  @Override
+  public Optional<String> unrecordedWriter(TableName table) {
+    return read("the rights on " + table, session -> session.grants().unrecordedWriter(table));
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.chunjun.connector.jdbc.dialect;
 import io.chunjun.core.catalog.Column;
 import io.chunjun.core.catalog.Right;
 import io.chunjun.core.catalog.Table;
+import io.chunjun.core.catalog.TableName;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -16,7 +17,7 @@ public interface Grants {
   Grants ALL =
       new Grants() {
         @Override
-        public Optional<String> unrecordedWriter(Table table) {
+        public Optional<String> unrecordedWriter(TableName table) {
           return Optional.empty();
         }
       };
@@ -33,7 +34,7 @@ public interface Grants {
   }
 
   /** See {@link Catalog#unrecordedWriter}. */
-  default Optional<String> unrecordedWriter(Table table) throws SQLException {
+  default Optional<String> unrecordedWriter(TableName table) throws SQLException {
     return Optional.of("this system does not say who else may write the table");
   }
 

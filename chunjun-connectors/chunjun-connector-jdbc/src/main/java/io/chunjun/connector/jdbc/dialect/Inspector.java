@@ -37,4 +37,9 @@ public interface Inspector {
   default List<TableName> heirs(Table table) throws SQLException {
     return List.of();
   }
+
+  /** See {@link Catalog#relatives}. */
+  default List<TableName> relatives(Table table) throws SQLException {
+    return List.of();
+  }
 }

@@ -1,0 +1,220 @@
+package io.chunjun.examples.verify;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.chunjun.connector.kit.TestDatabase;
+import io.chunjun.examples.Background;
+import io.chunjun.examples.Cli;
+import io.chunjun.examples.Engine;
+import io.chunjun.examples.JobBuilder;
+import io.chunjun.examples.Sql;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/**
+ * A repair among other jobs of its target: earlier ones, later ones, and those that run meanwhile.
+ */
+class RepairBesideJobsTest {
+  private static final String TABLE = "create table t (id int primary key, day int, v varchar(9));";
+  private static final String IDS = "select id from t order by 1";
+
+  /** After shut, a call of gate() waits for open. A sequence can be seen from any snapshot. */
+  private static final String GATE =
+      """
+      create sequence shut; create sequence open;
+      create function gate() returns boolean language plpgsql as $$ begin
+        while (select is_called from shut) and not (select is_called from open) loop
+          perform pg_advisory_lock_shared(7), pg_sleep(0.05); end loop;
+        return true; end $$;
+      """;
+
+  @Test
+  void theRowsThatARepairAddsAreItsSources() {
+    TestDatabase one = shard("(1, 1, 'a')");
+    TestDatabase target = Verified.copy(one, Engine.POSTGRESQL);
+    Verified.of(shard("(2, 1, 'b')"), target, "--repair");
+
+    Verified.of(one, target, "--repair").isEqual();
+
+    assertThat(target.sql(IDS)).isEqualTo("1\n2");
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"MARIADB", "POSTGRESQL", "SQLITE"})
+  void soAreThoseInADatabaseThatHadNoLedger(Engine engine) {
+    TestDatabase one = shard("(1, 1, 'a')");
+    TestDatabase target = engine.with(TABLE);
+    Verified.of(one, target, "--repair").isEqual();
+    target.sql("insert into t values (3, 1, 'c')");
+    Verified.of(one, target, "--repair").isEqual();
+
+    Verified.of(shard("(1, 1, 'b')"), target, "--repair")
+        .leaves("changed t 1: v")
+        .says("another source's row");
+
+    assertThat(target.sql("select id, v from t")).isEqualTo("1|a");
+  }
+
+  @Test
+  void aTransformerDoesNotWidenTheJobsFilter() {
+    TestDatabase source = shard("(1, 1, 'ab'), (2, 2, 'cd'), (3, 2, 'ef')");
+    TestDatabase target = Engine.POSTGRESQL.with(TABLE);
+    ofDay(source, 1, 2).to(target, "t").run().succeeded();
+    Path job = ofDay(source, 2, 2).to(target, "t").file();
+    Cli.run("run", job).succeeded();
+    source.sql("delete from t where id <> 2");
+
+    Verified.of(ofDay(source, 2, 1).to(target, "t").file(), "--repair", "--exclusive")
+        .says("outside the job's filter");
+    assertThat(target.count("t")).isEqualTo(3);
+    Verified.of(job, "--repair", "--exclusive").isEqual();
+
+    assertThat(target.sql(IDS)).isEqualTo("1\n2");
+  }
+
+  @Test
+  void anotherDaysQueryKeepsItsRowsEvenOnTheUsersWord() {
+    TestDatabase source = shard("(1, 1, 'a'), (2, 2, 'b')");
+    TestDatabase target = Engine.POSTGRESQL.with(TABLE);
+    List<Path> days =
+        Stream.of(1, 2)
+            .map(
+                day ->
+                    Sql.file(
+                        Sql.table("s", "id BIGINT, `day` BIGINT", source, "t"),
+                        Sql.table("t", "id BIGINT", target, "t"),
+                        "INSERT INTO t SELECT id FROM s WHERE `day` = " + day))
+            .toList();
+    days.forEach(job -> Cli.run("run", job).succeeded());
+
+    Verified.of(days.get(1), "--repair", "--exclusive")
+        .leaves("extra t 1")
+        .says("other sources too");
+  }
+
+  @Test
+  void aJobsOtherTableIsNotThisOnesSource() {
+    String both = TABLE + TABLE.replace(" t ", " u ");
+    TestDatabase source =
+        Engine.SQLITE.with(
+            both + "insert into t values (1, 1, 'a'); insert into u values (2, 1, 'b')");
+    TestDatabase target = Engine.POSTGRESQL.with(both);
+    Path job = JobBuilder.from(source, "t", "u").to(target, "t", "u").file();
+    Cli.run("run", job).succeeded();
+    JobBuilder.from(source, "u").to(target, "t").run().succeeded();
+
+    Verified.of(job, "--repair").isEqual();
+
+    assertThat(target.sql(IDS)).isEqualTo("1\n2");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"POSTGRESQL,t,part", "POSTGRESQL,part,t", "POSTGRESQL,part,shown", "MARIADB,t,shown"})
+  void rowsThatComeThroughAPartitionOrAViewStay(Engine engine, String own, String other) {
+    TestDatabase target =
+        engine.with(
+            (engine == Engine.MARIADB
+                    ? TABLE
+                    : TABLE.replace(
+                        ";", " partition by range (id); create table part partition of t default;"))
+                + "create view shown as select * from t");
+    Path job = JobBuilder.from(shard("(1, 1, 'a')"), "t").to(target, own).file();
+    Cli.run("run", job).succeeded();
+    JobBuilder.from(shard("(2, 1, 'b')"), "t").to(target, other).run().succeeded();
+
+    Verified.of(job, "--repair").leaves("extra " + own + " 2").says("writes it through", other);
+  }
+
+  @Test
+  void aRowThatMustStayIsStillADifference() {
+    TestDatabase target = Engine.POSTGRESQL.with(TABLE);
+    Path job =
+        JobBuilder.from(shard("(1, 1, 'a')"), "t")
+            .reading("where", "day = 1")
+            .to(target, "t")
+            .writing("preSql", List.of("truncate table t"))
+            .file();
+    Cli.run("run", job).succeeded();
+    target.sql(
+        "create user app_%s; grant insert on t to app_%1$s; insert into t values (2, 2, 'x')"
+            .formatted(target.name()));
+
+    Verified.of(job, "--repair").leaves("extra t 2");
+  }
+
+  @Test
+  @Tag("slow")
+  void aJobAndItsRepairTakeTurns() {
+    TestDatabase source = Engine.POSTGRESQL.with(TABLE + "insert into t values (1, 1, 'old')");
+    TestDatabase target = Engine.POSTGRESQL.with(TABLE + GATE);
+    Path job =
+        JobBuilder.from(source, "t")
+            .reading("increColumn", "day")
+            .to(target, "t")
+            .writing("writeMode", "upsert")
+            .file();
+    Cli.run("run", job).succeeded();
+    target.sql(
+        """
+        update t set v = 'bad'; select nextval('shut');
+        create function slow() returns trigger language plpgsql as $$ begin perform gate(); return null; end $$;
+        create trigger slow before update on t for each statement execute function slow()
+        """);
+
+    try (Background repair = new Background("verify", job, "--repair")) {
+      repair.until(() -> isAtGate(target));
+      source.sql("update t set day = 2, v = 'new'");
+      Cli.run("run", job).refused("running");
+      Cli.run("verify", job, "--repair").refused("could undo");
+      target.sql("select nextval('open')");
+      repair.result().succeeded();
+    }
+    Cli.run("run", job).succeeded();
+
+    assertThat(target.sql("select v from t")).isEqualTo("new");
+  }
+
+  @Test
+  @Tag("slow")
+  void aShardThatStartsDuringTheComparisonKeepsItsRows() {
+    TestDatabase source = Engine.POSTGRESQL.with(TABLE + GATE + "insert into t values (1, 1, 'a')");
+    TestDatabase target = Engine.POSTGRESQL.with(TABLE);
+    Path job = JobBuilder.from(source, "t").reading("where", "gate()").to(target, "t").file();
+    Cli.run("run", job).succeeded();
+    source.sql("select nextval('shut')");
+
+    try (Background repair = new Background("verify", job, "--repair", "--parallelism", 1)) {
+      repair.until(() -> isAtGate(source));
+      JobBuilder.from(shard("(2, 1, 'b')"), "t").to(target, "t").run().succeeded();
+      source.sql("select nextval('open')");
+      repair.result().failed("another job has begun");
+    }
+
+    assertThat(target.sql(IDS)).isEqualTo("1\n2");
+  }
+
+  private static boolean isAtGate(TestDatabase database) {
+    return database.count(
+            "pg_locks join pg_database d on d.oid = database where objid = 7 and datname ="
+                + " current_database()")
+        > 0;
+  }
+
+  /** The transformer pads one column to the width that it has. */
+  private static JobBuilder ofDay(TestDatabase source, int day, int transformed) {
+    return JobBuilder.from(source, "t")
+        .reading("where", "day = " + day)
+        .through(
+            "dx_pad", "columnIndex", transformed, "paras", List.of("l", "" + transformed, "0"));
+  }
+
+  private static TestDatabase shard(String rows) {
+    return Engine.SQLITE.with(TABLE + "insert into t values " + rows);
+  }
+}
