@@ -2,6 +2,7 @@ package io.chunjun.examples.verify;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.chunjun.connector.kit.MySql;
 import io.chunjun.connector.kit.TestDatabase;
 import io.chunjun.examples.Background;
 import io.chunjun.examples.Cli;
@@ -197,6 +198,25 @@ class RepairBesideJobsTest {
     }
 
     assertThat(target.sql(IDS)).isEqualTo("1\n2");
+  }
+
+  @Test
+  @Tag("slow")
+  void theRealMySqlTellsOfOtherUsersAndViewsToo() {
+    TestDatabase source = shard("(1, 1, 'a')");
+    TestDatabase target = MySql.shared().newDatabase();
+    Cli.run("sync", source.url(), target.url()).succeeded();
+    String user = "app_" + target.name();
+    target.sql(
+        "create view shown as select * from t; insert into t values (2, 1, 'b'); create user %s; grant insert on t to %1$s"
+            .formatted(user));
+
+    Verified.of(source, target, "--repair").leaves("extra t 2").says(user);
+    target.sql("drop user " + user);
+    Verified.of(source, target, "--repair").isEqual();
+    JobBuilder.from(shard("(3, 1, 'c')"), "t").to(target, "shown").run().succeeded();
+
+    Verified.of(source, target, "--repair").leaves("extra t 3").says("writes it through");
   }
 
   private static boolean isAtGate(TestDatabase database) {
