@@ -51,6 +51,7 @@ final class LaneEnumerator implements SplitEnumerator<LaneSplit, Json> {
   private ReaderFactory.SharedView view = Map::of;
   private long idleSinceCheckpoint = NEVER;
   private boolean settled;
+  private int sharers;
 
   LaneEnumerator(
       SplitEnumeratorContext<LaneSplit> context,
@@ -107,9 +108,9 @@ final class LaneEnumerator implements SplitEnumerator<LaneSplit, Json> {
       }
     }
     // Those at work share the rate limit, and learn their share before their split.
-    running
-        .keySet()
-        .forEach(busy -> context.sendEventToSourceReader(busy, new Pacer.Sharers(running.size())));
+    Collection<Integer> unaware = running.size() == sharers ? starting : running.keySet();
+    sharers = running.size();
+    unaware.forEach(busy -> context.sendEventToSourceReader(busy, new Pacer.Sharers(sharers)));
     starting.forEach(next -> context.assignSplit(requireNonNull(running.get(next)), next));
   }
 
