@@ -65,6 +65,9 @@ class DistributionTest {
         .atMost(Duration.ofMinutes(5))
         .until(() -> List.of(cache.toFile().list()).toString().matches("\\[classes[-\\d]+\\.jsa]"));
     assertThat(startsFromClassArchive(link)).isTrue();
+    Path recording = home.resolve("run.jfr");
+    launch(link, "-XX:StartFlightRecording=filename=run.jfr", "demo").orThrow();
+    assertThat(recording).isNotEmptyFile();
 
     Files.setPosixFilePermissions(cache, PosixFilePermissions.fromString("rwxrwxrwx"));
     assertThat(startsFromClassArchive(link)).isFalse();
