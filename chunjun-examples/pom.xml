@@ -348,9 +348,11 @@
 
   <profiles>
     <profile>
-      <!-- Flink's JDBC sink, which the benchmark's peer runs in a process of its own. -->
+      <!-- The peers, which the benchmarks run in processes of their own. -->
       <id>bench</id>
       <properties>
+        <peers.jars>${project.build.directory}/peers</peers.jars>
+        <seatunnel.version>2.3.8</seatunnel.version>
         <examples.javaOptions/>
         <examples.keepClassArchive>true</examples.keepClassArchive>
       </properties>
@@ -367,27 +369,78 @@
                 </goals>
                 <configuration>
                   <skip>false</skip>
-                  <outputDirectory>${project.build.directory}/peer</outputDirectory>
                   <artifactItems>
                     <artifactItem>
                       <groupId>org.apache.flink</groupId>
                       <artifactId>flink-connector-jdbc-core</artifactId>
                       <version>4.1.0-2.2</version>
+                      <outputDirectory>${peers.jars}/flink</outputDirectory>
                     </artifactItem>
                     <artifactItem>
                       <groupId>org.apache.flink</groupId>
                       <artifactId>flink-connector-jdbc-postgres</artifactId>
                       <version>4.1.0-2.2</version>
+                      <outputDirectory>${peers.jars}/flink</outputDirectory>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.flink</groupId>
+                      <artifactId>flink-connector-jdbc-mysql</artifactId>
+                      <version>4.1.0-2.2</version>
+                      <outputDirectory>${peers.jars}/flink</outputDirectory>
                     </artifactItem>
                     <artifactItem>
                       <groupId>io.openlineage</groupId>
                       <artifactId>openlineage-java</artifactId>
                       <version>1.32.0</version>
+                      <outputDirectory>${peers.jars}/flink</outputDirectory>
                     </artifactItem>
                     <artifactItem>
                       <groupId>io.openlineage</groupId>
                       <artifactId>openlineage-sql-java</artifactId>
                       <version>1.32.0</version>
+                      <outputDirectory>${peers.jars}/flink</outputDirectory>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.postgresql</groupId>
+                      <artifactId>postgresql</artifactId>
+                      <outputDirectory>${peers.jars}/drivers</outputDirectory>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>com.mysql</groupId>
+                      <artifactId>mysql-connector-j</artifactId>
+                      <version>${connector-j.version}</version>
+                      <outputDirectory>${peers.jars}/drivers</outputDirectory>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.seatunnel</groupId>
+                      <artifactId>seatunnel-starter</artifactId>
+                      <version>${seatunnel.version}</version>
+                      <outputDirectory>${peers.jars}/seatunnel/starter</outputDirectory>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.seatunnel</groupId>
+                      <artifactId>seatunnel-transforms-v2</artifactId>
+                      <version>${seatunnel.version}</version>
+                      <outputDirectory>${peers.jars}/seatunnel/lib</outputDirectory>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.seatunnel</groupId>
+                      <artifactId>seatunnel-hadoop3-3.1.4-uber</artifactId>
+                      <version>${seatunnel.version}</version>
+                      <classifier>optional</classifier>
+                      <outputDirectory>${peers.jars}/seatunnel/lib</outputDirectory>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.seatunnel</groupId>
+                      <artifactId>connector-jdbc</artifactId>
+                      <version>${seatunnel.version}</version>
+                      <outputDirectory>${peers.jars}/seatunnel/connectors</outputDirectory>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.seatunnel</groupId>
+                      <artifactId>connector-cdc-mysql</artifactId>
+                      <version>${seatunnel.version}</version>
+                      <outputDirectory>${peers.jars}/seatunnel/connectors</outputDirectory>
                     </artifactItem>
                   </artifactItems>
                 </configuration>

@@ -5,7 +5,6 @@ import static org.awaitility.Awaitility.await;
 
 import com.google.common.util.concurrent.RateLimiter;
 import io.chunjun.connector.kit.MariaDb;
-import io.chunjun.connector.kit.Postgres;
 import io.chunjun.connector.kit.TestDatabase;
 import io.chunjun.examples.Background;
 import io.chunjun.examples.Cli;
@@ -15,36 +14,33 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
-import java.time.ZoneId;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Iterator;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /**
- * A log into PostgreSQL, from each source: a backlog beside Flink CDC, the lag under steady load,
+ * A log into PostgreSQL, from each source: a backlog beside the peers, the lag under steady load,
  * and one very large transaction. It checks every result but asserts no time.
  */
 class FollowBenchmark {
-  private static final int ROUNDS = 3;
+
   private static final int FIRST_ROWS = 200_000;
   private static final int ROWS_IN_LARGE_TRANSACTION = 5_000_000;
   private static final int CHANGES_IN_TRANSACTION = 50;
   private static final int CHANGES_PER_SECOND = 5_000;
   private static final int SECONDS_OF_LOAD = 40;
-  private static final Map<String, String> SMALL_HEAP = Map.of("CHUNJUN_JAVA_OPTS", "-Xmx512m");
+
   private static final String TABLE =
       "create table sale (id bigint primary key, buyer int not null, total decimal(12,2) not null,"
           + " label varchar(64) not null, placed TIMESTAMP not null, remark text);";
@@ -58,15 +54,11 @@ class FollowBenchmark {
       "select count(*), sum(id), sum(buyer), sum(total), sum(char_length(concat(label, remark)))"
           + " from sale";
 
-  private final Postgres postgres = new Postgres();
-  private final MariaDb mariaDb =
-      MariaDb.withLog("--innodb-buffer-pool-size=1G", "--default-time-zone=+00:00");
+  @AutoClose
+  private final Servers servers =
+      new Servers(MariaDb.withLog("--innodb-buffer-pool-size=1G", "--default-time-zone=+00:00"));
 
-  @AfterEach
-  void stopServers() {
-    postgres.close();
-    mariaDb.close();
-  }
+  private TestDatabase latest;
 
   /**
    * Each transaction has 50 inserts, 35 updates and 15 deletes, and no two touch one row at once.
@@ -75,14 +67,20 @@ class FollowBenchmark {
   @EnumSource(names = {"MARIADB", "POSTGRESQL"})
   void backlog(Engine engine) {
     TestDatabase source = source(engine);
+    long count = Race.scaled(1_000_000);
     source.sql(insert(engine, 1, FIRST_ROWS));
-    List<TestDatabase> ours = Stream.generate(() -> copied(source)).limit(ROUNDS).toList();
-    List<TestDatabase> theirs =
-        Stream.generate(() -> postgres.newDatabase()).limit(ROUNDS).toList();
-    theirs.forEach(target -> Cli.launch(Map.of(), "sync", source.url(), target.url()).succeeded());
-    Function<TestDatabase, FlinkCdcPeer> peer = peer(engine, source, theirs);
+    Race race =
+        new Race(
+            "Backlog of "
+                + Race.count(count)
+                + " changes from "
+                + (engine == Engine.MARIADB ? "MariaDB" : "PostgreSQL"),
+            () -> {},
+            () -> latest.sql(SUMS));
+    enter(race, Race.OURS, () -> copied(source), target -> following(source, target));
+    enterPeers(race, source);
     StringBuilder changes = new StringBuilder();
-    for (long round = 0; round < Long.getLong("bench.changes", 1_000_000) / 100; round++) {
+    for (long round = 0; round < count / 100; round++) {
       long updated = FIRST_ROWS + (round - 2_500) * 50;
       changes.append(
           "begin; %s update sale set buyer = buyer + 1, total = total + 1 where id > %d and id <= %d; delete from sale where id > %d and id <= %d; commit;%n"
@@ -94,32 +92,8 @@ class FollowBenchmark {
                   round * 15 + 15));
     }
     source.sql(changes + insert(engine, 0, 0));
-    String expected = source.sql(SUMS);
 
-    List<double[]> rounds = new ArrayList<>();
-    for (int round = 0; round < ROUNDS; round++) {
-      double peerSeconds =
-          seconds(
-              theirs.get(round),
-              expected,
-              (target, done) -> {
-                try (FlinkCdcPeer running = peer.apply(target)) {
-                  running.until(done);
-                }
-              });
-      double ourSeconds =
-          seconds(ours.get(round), expected, (target, done) -> follow(source, target, done));
-      rounds.add(new double[] {peerSeconds, ourSeconds, peerSeconds / ourSeconds});
-    }
-    System.out.printf(
-        Locale.ROOT,
-        "Backlog from %s: Flink CDC %.1f s, chunjun %.1f s, %.2f times as fast. Medians of %d"
-            + " rounds.%n",
-        engine,
-        CopyBenchmark.median(rounds, 0),
-        CopyBenchmark.median(rounds, 1),
-        CopyBenchmark.median(rounds, 2),
-        ROUNDS);
+    race.run(source.sql(SUMS));
   }
 
   /** The lag of a transaction is from its commit until another connection sees it in the target. */
@@ -132,8 +106,7 @@ class FollowBenchmark {
     int transactions = SECONDS_OF_LOAD * CHANGES_PER_SECOND / CHANGES_IN_TRANSACTION;
     long[] committed = new long[transactions];
     long[] seen = new long[transactions];
-    try (Background job =
-            Background.with(SMALL_HEAP, "sync", source.url(), target.url(), "--follow");
+    try (Background job = new Background("sync", source.url(), target.url(), "--follow");
         Connection writer = connect(source);
         Connection reader = connect(target)) {
       source.sql("update sale set buyer = 1");
@@ -178,7 +151,8 @@ class FollowBenchmark {
     source.sql(insert(engine, 0, ROWS_IN_LARGE_TRANSACTION - 1));
 
     double seconds =
-        seconds(target, source.sql(SUMS), (same, done) -> follow(source, target, done));
+        drained(target, Race.inSmallHeap("sync", source.url(), target.url(), "--follow")).seconds();
+    assertThat(target.sql(SUMS)).isEqualTo(source.sql(SUMS));
 
     System.out.printf(
         Locale.ROOT,
@@ -190,7 +164,8 @@ class FollowBenchmark {
 
   /** Flink CDC needs whole old rows, so both read a log that has them. */
   private TestDatabase source(Engine engine) {
-    TestDatabase source = (engine == Engine.MARIADB ? mariaDb : postgres).newDatabase();
+    TestDatabase source =
+        (engine == Engine.MARIADB ? servers.mariaDb : servers.postgres).newDatabase();
     source.sql(
         engine == Engine.MARIADB
             ? TABLE.replace("TIMESTAMP", "datetime(6)")
@@ -200,50 +175,81 @@ class FollowBenchmark {
 
   /** A target whose job has copied the source and passed its copy, and is down. */
   private TestDatabase copied(TestDatabase source) {
-    TestDatabase target = postgres.newDatabase();
-    follow(
-        source,
-        target,
-        () -> target.count("_chunjun_ledger where body like '%\"until\":\"\"%'") == 1);
+    TestDatabase target = servers.postgres.newDatabase();
+    Usage.until(
+        following(source, target),
+        () ->
+            target
+                .attempt("select count(*) from _chunjun_ledger where body like '%\"until\":\"\"%'")
+                .output()
+                .strip()
+                .equals("1"));
     return target;
   }
 
-  private static void follow(TestDatabase source, TestDatabase target, Callable<Boolean> done) {
-    try (Background job =
-        Background.with(SMALL_HEAP, "sync", source.url(), target.url(), "--follow")) {
-      job.until(done);
+  private static ProcessBuilder following(TestDatabase source, TestDatabase target) {
+    return Race.chunjun("sync", source.url(), target.url(), "--follow");
+  }
+
+  private void enterPeers(Race race, TestDatabase source) {
+    Supplier<TestDatabase> copy =
+        () -> {
+          TestDatabase target = servers.postgres.newDatabase();
+          Cli.run("sync", source.url(), target.url()).succeeded();
+          return target;
+        };
+    Function<TestDatabase, StockFlink> flink = target -> new StockFlink("sale", DECLARED, target);
+    if (Sales.isMariaDb(source)) {
+      String[] status = source.sql("show master status").split("\\|");
+      long position = Long.parseLong(status[1]);
+      enter(
+          race,
+          StockFlink.CDC,
+          copy,
+          target -> flink.apply(target).fromBinlog(source, status[0], position));
+      enter(
+          race,
+          SeaTunnel.NAME,
+          copy,
+          target -> SeaTunnel.fromBinlog(source, target, "sale", status[0], position));
+    } else {
+      source.sql("create publication peer for table sale");
+      Supplier<TestDatabase> withSlot =
+          () -> {
+            TestDatabase target = copy.get();
+            source.sql(
+                "select pg_create_logical_replication_slot('" + target.name() + "', 'pgoutput')");
+            return target;
+          };
+      enter(
+          race,
+          StockFlink.CDC,
+          withSlot,
+          target -> flink.apply(target).fromSlot(source, target.name(), "peer"));
     }
   }
 
-  /** Fixes the position from which Flink CDC is to fill each of these targets. */
-  private static Function<TestDatabase, FlinkCdcPeer> peer(
-      Engine engine, TestDatabase source, List<TestDatabase> targets) {
-    Function<TestDatabase, FlinkCdcPeer.Copy> copy =
-        target -> new FlinkCdcPeer.Copy(source, "sale", DECLARED, target);
-    if (engine == Engine.MARIADB) {
-      String[] status = source.sql("show master status").split("\\|");
-      return target ->
-          FlinkCdcPeer.fromBinlog(
-              copy.apply(target), status[0], Long.parseLong(status[1]), ZoneId.of("UTC"));
-    }
-    source.sql("create publication peer for table sale");
-    targets.forEach(
-        target ->
-            source.sql(
-                "select pg_create_logical_replication_slot('" + target.name() + "', 'pgoutput')"));
-    return target -> FlinkCdcPeer.fromSlot(copy.apply(target), target.name(), "peer");
+  /** Each round needs a target of its own, which is made before the changes are. */
+  private void enter(
+      Race race,
+      String loader,
+      Supplier<TestDatabase> copy,
+      Function<TestDatabase, ProcessBuilder> program) {
+    Iterator<TestDatabase> targets = Stream.generate(copy).limit(Race.ROUNDS).toList().iterator();
+    race.measuring(
+        loader,
+        () -> {
+          latest = targets.next();
+          return drained(latest, program.apply(latest));
+        });
   }
 
   /** The row 0 is the last to be written. */
-  private double seconds(
-      TestDatabase target, String expected, BiConsumer<TestDatabase, Callable<Boolean>> job) {
+  private static Usage drained(TestDatabase target, ProcessBuilder program) {
     target.sql("checkpoint");
     try (Connection connection = connect(target)) {
-      long start = System.nanoTime();
-      job.accept(target, () -> number(connection, "select count(*) from sale where id = 0") == 1);
-      double seconds = (System.nanoTime() - start) / 1e9;
-      assertThat(target.sql(SUMS)).isEqualTo(expected);
-      return seconds;
+      return Usage.until(
+          program, () -> number(connection, "select count(*) from sale where id = 0") == 1);
     } catch (SQLException e) {
       throw new IllegalStateException(e);
     }

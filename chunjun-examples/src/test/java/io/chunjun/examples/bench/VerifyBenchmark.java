@@ -2,10 +2,7 @@ package io.chunjun.examples.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.chunjun.connector.kit.MariaDb;
-import io.chunjun.connector.kit.Postgres;
 import io.chunjun.connector.kit.TestDatabase;
-import io.chunjun.examples.Cli;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -20,18 +17,17 @@ import org.junit.jupiter.api.Test;
  * each has the servers send. It asserts no figure.
  */
 class VerifyBenchmark {
-  private static final int ROUNDS = 3;
 
   @Test
   void verify() {
-    long rows = Long.getLong("bench.rows", 2_000_000);
-    try (MariaDb mariaDb = new MariaDb("--innodb-buffer-pool-size=3G")) {
-      TestDatabase source = mariaDb.newDatabase();
-      TestDatabase target = Postgres.shared().newDatabase();
-      CopyBenchmark.fill(source, target, rows);
+    long rows = Race.scaled(10_000_000);
+    try (Servers servers = new Servers()) {
+      TestDatabase source = Sales.fill(Sales.create(servers.mariaDb.newDatabase()), rows);
+      TestDatabase target = Sales.create(servers.postgres.newDatabase());
+      String expected = Sales.expected(target, rows);
       List<double[]> rounds = new ArrayList<>();
-      for (int round = 0; round < ROUNDS; round++) {
-        target.sql("truncate sale; checkpoint");
+      for (int round = 0; round < Race.ROUNDS; round++) {
+        Sales.clear(target);
         double[] copy = measured("sync", source.url(), target.url());
         // The first read of new rows also marks them as committed, whoever makes it.
         target.sql("vacuum analyze sale; checkpoint");
@@ -45,18 +41,18 @@ class VerifyBenchmark {
           "update sale set total = total + 1 where id = 1234; delete from sale where id = "
               + rows / 2);
       double[] repair = measured("verify", source.url(), target.url(), "--repair");
-      assertThat(target.sql(CopyBenchmark.SUMS)).isEqualTo(source.sql(CopyBenchmark.SUMS));
+      assertThat(Sales.checksum(target)).isEqualTo(expected);
       System.out.printf(
           Locale.ROOT,
           "%,d rows: copy %.1f s, verify %.1f s, ratio %.2f; %,.0f bytes on the network, %.3f%% of"
               + " the rows'. Medians of %d rounds. Repairing 2 rows: %.1f s, %,.0f bytes.%n",
           rows,
-          CopyBenchmark.median(rounds, 0),
-          CopyBenchmark.median(rounds, 1),
-          CopyBenchmark.median(rounds, 2),
-          CopyBenchmark.median(rounds, 3),
-          CopyBenchmark.median(rounds, 4),
-          ROUNDS,
+          Race.median(rounds, round -> round[0]),
+          Race.median(rounds, round -> round[1]),
+          Race.median(rounds, round -> round[2]),
+          Race.median(rounds, round -> round[3]),
+          Race.median(rounds, round -> round[4]),
+          Race.ROUNDS,
           repair[0],
           repair[1]);
     }
@@ -65,9 +61,7 @@ class VerifyBenchmark {
   /** The seconds, and the bytes on the loopback device. A copy sends each row over it twice. */
   private static double[] measured(Object... command) {
     long bytes = loopbackBytes();
-    long start = System.nanoTime();
-    Cli.launch(CopyBenchmark.SMALL_HEAP, command).succeeded();
-    return new double[] {(System.nanoTime() - start) / 1e9, loopbackBytes() - bytes};
+    return new double[] {Usage.of(Race.inSmallHeap(command)).seconds(), loopbackBytes() - bytes};
   }
 
   private static long loopbackBytes() {
