@@ -64,6 +64,11 @@ public record OpenJob(Work work, Runnable closer) implements AutoCloseable {
               sink.state().map(TargetState::identity).orElse(""),
               plan.targets(),
               sink.state().isPresent() ? settings : UUID.randomUUID().toString());
+      if (!identity.follows()
+          && !source.isEndless()
+          && sink.state().filter(TargetState::runsOnce).isPresent()) {
+        plan = sink.plan(source.tables());
+      }
       return new OpenJob(new SplitWork(identity, source, sink, plan), closer);
     } catch (RuntimeException e) {
       closer.run();

@@ -47,6 +47,15 @@ final class SqlSinks implements SinkSide, TargetState {
     return tables.get(table).side.plan(List.of(tables.get(table).declared));
   }
 
+  void planForOneRun() {
+    for (int table = 0; table < tables.size(); table++) {
+      if (stateOf(table).filter(TargetState::runsOnce).isPresent()) {
+        OfTable old = tables.get(table);
+        tables.set(table, new OfTable(old.declared, old.side, planAgain(table)));
+      }
+    }
+  }
+
   Plan firstPlan(int table) {
     return tables.get(table).first;
   }

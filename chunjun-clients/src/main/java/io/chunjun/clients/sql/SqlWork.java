@@ -112,6 +112,9 @@ final class SqlWork implements Work {
     boolean ownOutput = sinks.state().isEmpty() && foreign.isEmpty() && cursors.isEmpty();
     this.identity =
         JobIdentity.ofSql(places, ownOutput ? UUID.randomUUID().toString() : canonical, cursors);
+    if (!endless && cursors.isEmpty()) {
+      sinks.planForOneRun();
+    }
   }
 
   @Override

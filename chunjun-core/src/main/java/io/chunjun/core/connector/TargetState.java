@@ -50,6 +50,14 @@ public interface TargetState {
   /** Refuses a job without an end, if the targets need one. */
   default void checkEndless() {}
 
+  /**
+   * Says that the job ends and keeps no position, before its ledger is used. Returns whether the
+   * targets must be planned again for that.
+   */
+  default boolean runsOnce() {
+    return false;
+  }
+
   /** Tells the run that the next plans are for. It comes before that run's scripts and rows. */
   default void joins(Membership run) {}
 
@@ -65,7 +73,12 @@ public interface TargetState {
     return countRows(table);
   }
 
-  /** Whether a table has rows, if the job adds some and the targets remember whose they are. */
+  /** Whether the targets remember who writes them, which a repair needs to know. */
+  default boolean keepsOrigins() {
+    return false;
+  }
+
+  /** Whether a table has rows, if the job adds some. Only asked if it {@link #keepsOrigins}. */
   default Optional<Boolean> hasRows(int table) {
     return Optional.empty();
   }

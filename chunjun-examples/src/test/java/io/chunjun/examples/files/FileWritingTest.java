@@ -67,9 +67,9 @@ class FileWritingTest {
 
   @Test
   void f4ANewFolderAppearsWithAllItsFiles() {
-    Path folder = Cli.newPath("");
-    Path job =
-        writing(inSplits(100), folder, "workPath", Cli.newPath("").toString()).channels(3).file();
+    Path parent = Cli.newPath("");
+    Path folder = parent.resolve("day=1");
+    Path job = writing(inSplits(100), folder, "writeMode", "nonConflict").channels(3).file();
 
     crash(CrashPoint.AFTER_COMMIT, "run", job);
     assertThat(folder).doesNotExist();
@@ -80,6 +80,7 @@ class FileWritingTest {
 
     assertThat(lines(folder)).containsExactlyInAnyOrderElementsOf(numbered(1, 100));
     assertThat(folder).isDirectoryNotContaining("glob:**/_*");
+    assertThat(parent).isDirectoryNotContaining("glob:**/_*");
   }
 
   @Test
@@ -89,7 +90,7 @@ class FileWritingTest {
             "create table t (id integer primary key, day int); with recursive c(n) as (select 1"
                 + " union all select n + 1 from c where n < 40) insert into t select n, n % 2 from"
                 + " c");
-    Path folder = Cli.newPath("");
+    Path folder = Files.createDirectories(Cli.newPath(""));
     Path job =
         writing(JobBuilder.from(source, "t").reading("splitSize", 10), folder, "partitionBy", "day")
             .channels(2)
@@ -121,7 +122,8 @@ class FileWritingTest {
   @Test
   @Tag("slow")
   void f4ProcessesThatWriteAtOnceAndAreKilledLeaveEachRowOnce() {
-    Path folder = Cli.newPath("");
+    Path parent = folder();
+    Path folder = parent.resolve("out");
     List<Path> jobs =
         Stream.of("a", "b")
             .map(
@@ -145,11 +147,11 @@ class FileWritingTest {
           Background other = new Background("run", jobs.get(1))) {
         one.until(
             () ->
-                Long.parseLong(shell(folder, "find _chunjun/staged -type f | wc -l").strip())
+                Long.parseLong(shell(parent, "find . -path '*/staged/*' -type f | wc -l").strip())
                     > enough);
         other.until(() -> true);
       }
-      assertThat(visible(folder)).isEmpty();
+      assertThat(folder).doesNotExist();
     }
     try (Background one = new Background("run", jobs.get(0));
         Background other = new Background("run", jobs.get(1))) {
@@ -166,11 +168,17 @@ class FileWritingTest {
 
   @Test
   void aRunThatIsGivenUpLeavesNothing() {
-    Path folder = Cli.newPath("");
+    Path parent = Cli.newPath("");
+    Path folder = parent.resolve("out");
     Path job = writing(inSplits(30), folder).channels(2).file();
+    crash(CrashPoint.AFTER_COMMIT, "run", job);
+    Cli.run("reset", job).succeeded();
+    assertThat(parent).isEmptyDirectory();
+
     crash(CrashPoint.AFTER_COMMIT, "run", job);
     Cli.run("run", job, "--fresh").succeeded();
     assertThat(lines(folder)).containsExactlyInAnyOrderElementsOf(numbered(1, 30));
+    assertThat(parent).isDirectoryNotContaining("glob:**/_*");
 
     crash(CrashPoint.AFTER_COMMIT, "run", job);
     Cli.run("reset", job).succeeded();

@@ -26,7 +26,6 @@ import java.util.stream.IntStream;
 
 /** The writing half of a job that writes files. */
 public final class FileSink implements SinkSide {
-  private static final String WORK_FOLDER = "_chunjun";
 
   private final Connection connection;
   private final Options options;
@@ -57,11 +56,13 @@ public final class FileSink implements SinkSide {
             .find(WriterOptions.SINGLE)
             .orElse(
                 schemas.isEmpty() && (context.channels() == 1 || destinations.get(0).isOneFile()));
-    String workFolder =
+    WorkFolders work =
         options
             .find(WriterOptions.WORK_PATH)
             .map(path -> connection.ask("find", path, volume -> volume.absolute(path)))
-            .orElse(Locations.join(root, WORK_FOLDER));
+            .map(path -> WorkFolders.named(root, path))
+            .orElse(
+                schemas.isEmpty() ? WorkFolders.insideOrBeside(root) : WorkFolders.inside(root));
     if (connection
         .ask("find", root, volume -> volume.find(root))
         .filter(entry -> !entry.isFolder())
@@ -70,7 +71,7 @@ public final class FileSink implements SinkSide {
           connection.shown(root)
               + " is a file. Name a folder, or a file with its format's ending.");
     }
-    this.state = new FolderState(connection, workFolder, destinations);
+    this.state = new FolderState(connection, work, destinations);
   }
 
   /** All of a job's tables go to one place. It takes the connection over. */

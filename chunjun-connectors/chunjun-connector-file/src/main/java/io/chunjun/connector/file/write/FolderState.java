@@ -27,20 +27,22 @@ final class FolderState implements TargetState, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(FolderState.class);
 
   private final Connection connection;
-  private final FolderLedger ledger;
-  private final FolderLocks locks;
+  private final WorkFolders work;
   private final List<Destination> destinations;
+  private FolderLedger ledger;
+  private FolderLocks locks;
   private Stage stage;
 
-  FolderState(Connection connection, String workFolder, List<Destination> destinations) {
+  FolderState(Connection connection, WorkFolders work, List<Destination> destinations) {
     this.connection = connection;
-    this.ledger = new FolderLedger(connection, workFolder);
-    this.locks = new FolderLocks(connection.volumes(), workFolder);
+    this.work = work;
+    this.ledger = new FolderLedger(connection, work.usual());
+    this.locks = new FolderLocks(connection.volumes(), work.usual());
     this.destinations = destinations;
     String labels = destinations.stream().map(Destination::label).collect(joining("\n"));
     this.stage =
         Stage.outsideRuns(
-            workFolder, Hashing.farmHashFingerprint64().hashString(labels, UTF_8).toString());
+            work.usual(), Hashing.farmHashFingerprint64().hashString(labels, UTF_8).toString());
   }
 
   Stage stage() {
@@ -53,13 +55,28 @@ final class FolderState implements TargetState, AutoCloseable {
 
   /** Whether the files that are there can be those of a run that is yet to finish. */
   boolean mayHavePublished() {
-    return runs()
-        .anyMatch(run -> run.sink().equals(stage.sink()) && (run.isImmediate() || run.isSettled()));
+    return Stream.concat(Stream.of(work.usual()), work.beside().filter(this::exists).stream())
+        .flatMap(this::ownRunsIn)
+        .anyMatch(run -> run.isImmediate() || run.isSettled());
+  }
+
+  /** The work folder beside the root stays in use for as long as it is there. */
+  @Override
+  public boolean runsOnce() {
+    String beside = work.beside().orElse(null);
+    if (beside == null || !Connection.refusing(() -> suits(beside))) {
+      return false;
+    }
+    locks.close();
+    locks = new FolderLocks(connection.volumes(), beside);
+    ledger = new FolderLedger(connection, beside);
+    stage = Stage.outsideRuns(beside, stage.sink());
+    return true;
   }
 
   @Override
   public String identity() {
-    return connection.shown(stage.workFolder());
+    return connection.shown(work.usual());
   }
 
   @Override
@@ -135,7 +152,7 @@ final class FolderState implements TargetState, AutoCloseable {
   @Override
   public void forgetAllBut(String route, Supplier<Set<String>> live) {
     Ledger entries = ledger.committingEach();
-    List<RunEntry> known = runs().filter(run -> run.route().equals(route)).toList();
+    List<RunEntry> known = runsOf(ledger).filter(run -> run.route().equals(route)).toList();
     Set<String> unfinished = known.isEmpty() ? Set.of() : live.get();
     for (RunEntry run : known) {
       Stage over = run.stage(stage.workFolder());
@@ -168,9 +185,9 @@ final class FolderState implements TargetState, AutoCloseable {
   /** The last job to leave takes the work folder away, unless it has something to keep. */
   @Override
   public void close() {
-    try (locks) {
+    try (FolderLocks held = locks) {
       String folder = stage.workFolder();
-      if (locks.holdsAny() && locks.release() && ledger.deleteIfEmpty()) {
+      if (held.holdsAny() && held.release() && ledger.deleteIfEmpty()) {
         connection.run(
             "delete",
             folder,
@@ -184,7 +201,22 @@ final class FolderState implements TargetState, AutoCloseable {
     }
   }
 
-  private Stream<RunEntry> runs() {
+  private boolean suits(String beside) {
+    return connection.ask("find", work.root(), Volume::movesFolders)
+        && (!exists(work.root())
+            || (exists(beside) && ownRunsIn(work.usual()).findAny().isEmpty()));
+  }
+
+  private boolean exists(String path) {
+    return connection.ask("find", path, volume -> volume.find(path)).isPresent();
+  }
+
+  private Stream<RunEntry> ownRunsIn(String workFolder) {
+    return runsOf(new FolderLedger(connection, workFolder))
+        .filter(run -> run.sink().equals(stage.sink()));
+  }
+
+  private static Stream<RunEntry> runsOf(FolderLedger ledger) {
     return ledger.committingEach().read(Stage.RUNS).values().stream()
         .map(entry -> RunEntry.parse(entry.text()));
   }

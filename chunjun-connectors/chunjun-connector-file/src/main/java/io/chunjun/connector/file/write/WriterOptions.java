@@ -119,7 +119,7 @@ public final class WriterOptions {
           "workPath",
           OptionType.TEXT,
           "The folder for the ledger and for unfinished files, on the same file system. By default"
-              + " _chunjun in the path.");
+              + " _chunjun in the path, or beside a path that a one-off job is to make.");
 
   private static final String NO_SHELL = "Run the command before or after chunjun.";
 
