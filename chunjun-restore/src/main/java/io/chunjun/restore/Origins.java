@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
@@ -34,7 +35,7 @@ import java.util.stream.Collectors;
  * job's.
  *
  * <p>Invariant: a source is recorded before its first row is written, and forgotten only when its
- * table is empty or gone.
+ * table is empty or gone. Each run and repair signs its tables before it changes a row.
  */
 public record Origins(Ledger ledger, int mostTries) {
   /** The one entry that outlasts all runs. */
@@ -122,10 +123,13 @@ public record Origins(Ledger ledger, int mostTries) {
    */
   public static void record(
       TargetState state, List<TargetTable> targets, IntFunction<Origin> origins, boolean clears) {
-    List<Ledger> ledgers = state.ledgers();
+    List<Ledger> ledgers = state.keepsOrigins() ? state.ledgers() : List.of();
+    if (ledgers.isEmpty()) {
+      return;
+    }
     boolean isSpread = ledgers.size() > 1 || state.ledger().isEmpty();
     Map<String, Boolean> hasRows = new HashMap<>();
-    for (int i = 0; i < targets.size() && !ledgers.isEmpty(); i++) {
+    for (int i = 0; i < targets.size(); i++) {
       String label = targets.get(i).label();
       // In several databases, one name stands for several tables.
       if (isSpread || !hasRows.containsKey(label)) {
@@ -140,59 +144,63 @@ public record Origins(Ledger ledger, int mostTries) {
             new Arrival(targets.get(i).label(), origins.apply(i), clears && !has, () -> has));
       }
     }
-    if (!arrivals.isEmpty()) {
-      ledgers.forEach(ledger -> new Origins(ledger).record(arrivals));
-    }
+    List<String> tables = targets.stream().map(TargetTable::label).toList();
+    ledgers.forEach(ledger -> new Origins(ledger).sign(newSignature(), tables, arrivals));
   }
 
+  public static String newSignature() {
+    return JobIdentity.hash(UUID.randomUUID().toString());
+  }
+
+  /** For a writer that goes on where it was. */
   public void record(List<Arrival> arrivals) {
+    sign("", List.of(), arrivals);
+  }
+
+  /** Also leaves the signature on these tables, by which a repair knows that they were written. */
+  public void sign(String signature, Collection<String> tables, List<Arrival> arrivals) {
     change(
         all -> {
+          tables.forEach(table -> all.signatures.put(table, signature));
           arrivals.stream()
               .filter(Arrival::cleared)
-              .forEach(each -> all.put(each.table, new TreeMap<>()));
-          for (Arrival each : arrivals) {
-            Map<String, Origin> sources =
-                all.computeIfAbsent(
-                    each.table,
-                    absent ->
-                        new TreeMap<>(
-                            each.hasRows.getAsBoolean()
-                                ? Map.of(UNKNOWN.source, UNKNOWN)
-                                : Map.of()));
-            Origin origin =
-                sources.size() < MOST_SOURCES || sources.containsKey(each.origin.source)
-                    ? each.origin
-                    : UNKNOWN;
-            sources.merge(
-                origin.source,
-                origin,
-                (old, now) ->
-                    new Origin(
-                        old.source,
-                        Maps.difference(old.constants, now.constants).entriesInCommon()));
-          }
+              .forEach(each -> all.sources.put(each.table, new TreeMap<>()));
+          arrivals.forEach(all::add);
         });
   }
 
   /** For tables that are not there. */
   public void forget(Collection<String> tables) {
-    change(all -> tables.forEach(all::remove));
+    change(
+        all -> {
+          tables.forEach(all.sources::remove);
+          tables.forEach(all.signatures::remove);
+        });
+  }
+
+  /** Until the ledger's transaction ends, no run begins to write. */
+  public void holdBackRuns() {
+    if (ledger.get(KEY).isPresent()) {
+      ledger.add(KEY, 0);
+    } else {
+      ledger.swap(KEY, Ledger.ABSENT, Content.of(Optional.empty()).text());
+    }
   }
 
   /** What is recorded now. */
   public Shares shares() {
-    return new Shares(parse(ledger.get(KEY)));
+    Content all = Content.of(ledger.get(KEY));
+    return new Shares(all.sources, all.signatures);
   }
 
-  private void change(Consumer<Map<String, Map<String, Origin>>> change) {
+  private void change(Consumer<Content> change) {
     for (int tries = 1; ; tries++) {
       Optional<Ledger.Entry> entry = ledger.get(KEY);
-      Map<String, Map<String, Origin>> all = parse(entry);
+      Content all = Content.of(entry);
       change.accept(all);
       try {
-        if (!all.equals(parse(entry))) {
-          ledger.swap(KEY, entry.map(Ledger.Entry::revision).orElse(Ledger.ABSENT), text(all));
+        if (!all.equals(Content.of(entry))) {
+          ledger.swap(KEY, entry.map(Ledger.Entry::revision).orElse(Ledger.ABSENT), all.text());
         }
         return;
       } catch (OutageException anotherJobWasQuicker) {
@@ -203,43 +211,75 @@ public record Origins(Ledger ledger, int mostTries) {
     }
   }
 
-  private static Map<String, Map<String, Origin>> parse(Optional<Ledger.Entry> entry) {
-    Map<String, Map<String, Origin>> all = new TreeMap<>();
-    entry.ifPresent(
-        found ->
-            Format.open(
-                "The ledger's entry " + KEY,
-                found.text(),
-                json -> {
-                  for (Json row : json.list("rows", Json.class)) {
-                    Map<String, String> constants =
-                        row.list("constants", Json.class).stream()
-                            .collect(
-                                Collectors.toMap(
-                                    each -> each.text("column"), each -> each.text("hash")));
-                    all.computeIfAbsent(row.text("table"), absent -> new TreeMap<>())
-                        .put(row.text("source"), new Origin(row.text("source"), constants));
-                  }
-                  return all;
-                }));
-    return all;
-  }
+  /** The entry, by table. */
+  private record Content(Map<String, Map<String, Origin>> sources, Map<String, String> signatures) {
+    static Content of(Optional<Ledger.Entry> entry) {
+      Content all = new Content(new TreeMap<>(), new TreeMap<>());
+      return entry
+          .map(found -> Format.open("The ledger's entry " + KEY, found.text(), all::fill))
+          .orElse(all);
+    }
 
-  private static String text(Map<String, Map<String, Origin>> all) {
-    List<Json> rows = new ArrayList<>();
-    all.forEach(
-        (table, sources) -> sources.values().forEach(origin -> rows.add(row(table, origin))));
-    return Format.start().with("rows", rows).toString();
-  }
+    void add(Arrival arrival) {
+      Map<String, Origin> known =
+          sources.computeIfAbsent(
+              arrival.table,
+              absent ->
+                  new TreeMap<>(
+                      arrival.hasRows.getAsBoolean() ? Map.of(UNKNOWN.source, UNKNOWN) : Map.of()));
+      Origin origin =
+          known.size() < MOST_SOURCES || known.containsKey(arrival.origin.source)
+              ? arrival.origin
+              : UNKNOWN;
+      known.merge(
+          origin.source,
+          origin,
+          (old, now) ->
+              new Origin(
+                  old.source, Maps.difference(old.constants, now.constants).entriesInCommon()));
+    }
 
-  private static Json row(String table, Origin origin) {
-    return new Json()
-        .with("table", table)
-        .with("source", origin.source)
-        .with(
-            "constants",
-            origin.constants.entrySet().stream()
-                .map(each -> new Json().with("column", each.getKey()).with("hash", each.getValue()))
-                .toList());
+    String text() {
+      List<Json> rows = new ArrayList<>();
+      sources.forEach(
+          (table, known) ->
+              known
+                  .values()
+                  .forEach(
+                      origin ->
+                          rows.add(
+                              new Json()
+                                  .with("table", table)
+                                  .with("source", origin.source)
+                                  .with("constants", hashes("column", origin.constants)))));
+      return Format.start()
+          .with("rows", rows)
+          .with("signed", hashes("table", signatures))
+          .toString();
+    }
+
+    private Content fill(Json json) {
+      for (Json row : json.list("rows", Json.class)) {
+        sources
+            .computeIfAbsent(row.text("table"), absent -> new TreeMap<>())
+            .put(
+                row.text("source"),
+                new Origin(
+                    row.text("source"), hashes("column", row.list("constants", Json.class))));
+      }
+      signatures.putAll(hashes("table", json.list("signed", Json.class)));
+      return this;
+    }
+
+    private static List<Json> hashes(String key, Map<String, String> hashes) {
+      return hashes.entrySet().stream()
+          .map(each -> new Json().with(key, each.getKey()).with("hash", each.getValue()))
+          .toList();
+    }
+
+    private static Map<String, String> hashes(String key, List<Json> list) {
+      return list.stream()
+          .collect(Collectors.toMap(each -> each.text(key), each -> each.text("hash")));
+    }
   }
 }

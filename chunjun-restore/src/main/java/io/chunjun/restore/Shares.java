@@ -1,8 +1,10 @@
 package io.chunjun.restore;
 
+import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import io.chunjun.core.catalog.Names;
 import io.chunjun.restore.Origins.Origin;
+import java.io.Serializable;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -10,10 +12,12 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Whose rows the tables have, by one reading of their {@link Origins}. */
-public final class Shares {
-  public static final Shares NONE = new Shares(Map.of());
+public final class Shares implements Serializable {
+  public static final Shares NONE = new Shares(Map.of(), Map.of());
+  private static final long serialVersionUID = 1L;
 
   private final Map<String, Map<String, Origin>> byTable;
+  private final Map<String, String> signatures;
   private final Map<String, List<String>> byBareName;
 
   /** Whose rows a table has, as one job sees it. */
@@ -28,7 +32,8 @@ public final class Shares {
     SHARED
   }
 
-  Shares(Map<String, Map<String, Origin>> byTable) {
+  Shares(Map<String, Map<String, Origin>> byTable, Map<String, String> signatures) {
+    this.signatures = signatures;
     this.byTable = byTable;
     this.byBareName = byTable.keySet().stream().collect(Collectors.groupingBy(Shares::bareName));
   }
@@ -56,6 +61,11 @@ public final class Shares {
   /** The known sources of a table whose rows cannot be told from those of a job's own. */
   public Set<String> rivals(String table, List<Origin> own) {
     return Set.copyOf(Sets.difference(others(table, own), Set.of(Origins.UNKNOWN.source())));
+  }
+
+  /** Those of the last runs or repairs that have written a table, under any of its names. */
+  public Set<String> signaturesOn(String table) {
+    return Set.copyOf(Maps.filterKeys(signatures, name -> mayBeOneTable(name, table)).values());
   }
 
   /** A name without a schema can be in any, and a system can ignore letter case. */

@@ -242,7 +242,9 @@ public final class DatabaseSync implements Stages {
     origins()
         .ifPresent(
             origins ->
-                origins.record(
+                origins.sign(
+                    Origins.newSignature(),
+                    plan.models().stream().map(model -> model.name().name()).toList(),
                     plan.models().stream()
                         .map(
                             model ->

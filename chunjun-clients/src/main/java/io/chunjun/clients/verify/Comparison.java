@@ -19,8 +19,7 @@ import java.util.stream.IntStream;
  * @param columns those that are compared, in the types that fitted rows have
  * @param forms one for each of them
  * @param doubt why a repair leaves extra rows; empty if it deletes them
- * @param replaces whether a repair may write over a row that could be another job's
- * @param hasRivals whether the ledger knows of such jobs
+ * @param replaces which row with one of the job's keys a repair may write over
  * @param asked what the source is asked about a row that only the target has
  * @param constants by column, the values that such a row must have
  * @param dependents the foreign keys by which deleting one of its rows would change others
@@ -35,8 +34,7 @@ record Comparison(
     List<Fingerprints.Form> forms,
     Extras extras,
     String doubt,
-    boolean replaces,
-    boolean hasRivals,
+    Replaces replaces,
     Cover.Asked asked,
     Map<Integer, Object> constants,
     List<Dependent> dependents,
@@ -50,6 +48,14 @@ record Comparison(
     UNCLEAR,
     /** Another job's, as far as anyone can tell. */
     OF_OTHERS
+  }
+
+  /** A row with one of the job's keys could be another job's. */
+  enum Replaces {
+    /** The job itself would write over it. */
+    ANY_ROW,
+    ROW_WITH_CONSTANTS,
+    NO_ROW
   }
 
   /** A foreign key to the target, and its table. */

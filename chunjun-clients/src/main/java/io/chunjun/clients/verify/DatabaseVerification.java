@@ -94,7 +94,15 @@ public record DatabaseVerification(
       List<Verdict.OfTable> compared =
           verifier.verify(
               new Pairing(
-                  reading, Steps.NONE, reading.tables(), policy, target, pairs, "", following));
+                  reading,
+                  Steps.NONE,
+                  reading.tables(),
+                  policy,
+                  target,
+                  pairs,
+                  "",
+                  Optional.empty(),
+                  following));
       verdicts.addAll(0, compared);
       advanceNumbering(compared, pairs, portions, writable);
     }

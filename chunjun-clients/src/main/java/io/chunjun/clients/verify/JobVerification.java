@@ -47,7 +47,7 @@ public record JobVerification(OpenJob job, Host host) {
   public Verdict run(Verifier verifier) {
     Stopwatch watch = Stopwatch.createStarted();
     check();
-    // A run could write a newer version of a row between the repair's reading and its writing.
+    // The guard overlooks a cursor's own run, and a job that may not use the ledger.
     if (verifier.request().repairs() && !job.tryLock()) {
       throw new RefusedException(
           "The job is running, and a repair could undo its newer changes. Stop it, or let it"
@@ -82,7 +82,8 @@ public record JobVerification(OpenJob job, Host host) {
                         sink.readBack().get(table),
                         work.originOf(table),
                         sink.clearsTargets(),
-                        obstacle))
+                        obstacle,
+                        Optional.empty()))
             .toList();
     return new Verdict(
         verify(
@@ -96,8 +97,17 @@ public record JobVerification(OpenJob job, Host host) {
         watch.elapsed());
   }
 
-  /** Where one source table goes. */
-  record Target(ReadBack back, Origins.Origin origin, boolean isCleared, String obstacle) {}
+  /**
+   * Where one source table goes.
+   *
+   * @param earlier its database before the source's rows were computed, if they are already
+   */
+  record Target(
+      ReadBack back,
+      Origins.Origin origin,
+      boolean isCleared,
+      String obstacle,
+      Optional<Occupancy> earlier) {}
 
   static void checkTargets(List<ReadBack> targets) {
     if (targets.isEmpty()) {
@@ -156,11 +166,20 @@ public record JobVerification(OpenJob job, Host host) {
                 first.isCleared ? Pairing.Claim.CLEARED : Pairing.Claim.OWN_ROWS,
                 first.obstacle));
       }
-      ReadBack any = targets.get(pairs.get(0).sources().get(0)).back;
-      try (Database database = any.database().get()) {
+      Target any = targets.get(pairs.get(0).sources().get(0));
+      try (Database database = any.back.database().get()) {
         verdicts.addAll(
             verifier.verify(
-                new Pairing(source, steps, arriving, any.policy(), database, pairs, route, null)));
+                new Pairing(
+                    source,
+                    steps,
+                    arriving,
+                    any.back.policy(),
+                    database,
+                    pairs,
+                    route,
+                    any.earlier,
+                    null)));
       }
     }
     return verdicts;

@@ -128,10 +128,7 @@ final class Judge {
       obstacle = "the job's write mode leaves a row that is there";
     } else if (!isAlone) {
       obstacle = "the target has this key more than once";
-    } else if (!comparison.replaces()
-        && (comparison.hasRivals()
-            || comparison.extras() == Comparison.Extras.OF_OTHERS
-            || !hasConstants(there.values()))) {
+    } else if (!mayReplace(there)) {
       obstacle =
           "it may be another source's row with the same key. A job that upserts replaces it, as"
               + " does --exclusive";
@@ -148,6 +145,14 @@ final class Judge {
                 1,
                 isAlone,
                 obstacle));
+  }
+
+  private boolean mayReplace(Group.Version there) {
+    return switch (comparison.replaces()) {
+      case ANY_ROW -> true;
+      case ROW_WITH_CONSTANTS -> hasConstants(there.values());
+      case NO_ROW -> false;
+    };
   }
 
   private List<Integer> differing(Group.Version wanted, Group.Version there) {

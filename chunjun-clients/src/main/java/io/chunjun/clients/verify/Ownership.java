@@ -6,11 +6,8 @@ import io.chunjun.core.error.JobFailedException;
 import io.chunjun.core.error.OutageException;
 import io.chunjun.restore.FollowView;
 import io.chunjun.restore.Origins;
-import io.chunjun.restore.RunBook;
 import io.chunjun.restore.Shares;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
@@ -20,10 +17,10 @@ final class Ownership {
   private final Pairing pairing;
   private final Request request;
   private final Set<String> followedByOthers = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-  private Shares shares = Shares.NONE;
+
   private final Set<String> sharedWithFollower = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-  private Set<String> inUse = Set.of();
-  private final Map<String, String> strangers = new HashMap<>();
+  private final String signature = Origins.newSignature();
+  private Occupancy before = Occupancy.NONE;
   private String unreadable = "";
 
   Ownership(Pairing pairing, Request request, Consumer<String> notes) {
@@ -36,10 +33,7 @@ final class Ownership {
           .ledgerToRead()
           .ifPresent(
               ledger -> {
-                shares = new Origins(ledger).shares();
-                if (!request.followsLoad()) {
-                  inUse = RunBook.targetsInUse(ledger, pairing.route());
-                }
+                before = pairing.earlier().orElseGet(() -> Occupancy.in(ledger, pairing.route()));
                 for (FollowView job : FollowView.in(ledger)) {
                   boolean isOwn = own != null && own.key().equals(job.key());
                   job.tables().stream()
@@ -56,16 +50,6 @@ final class Ownership {
       unreadable =
           "this user may not read the target's ledger, which says who else writes the table";
       notes.accept("Nothing is known of other jobs, as " + unreadable + ".");
-    }
-    if (request.repairs() && !request.exclusive()) {
-      Strangers others = new Strangers(pairing.target(), shares);
-      pairing
-          .pairs()
-          .forEach(
-              pair ->
-                  others
-                      .in(pair.written().table())
-                      .ifPresent(who -> strangers.put(pair.label(), who)));
     }
     List<String> live =
         pairing.pairs().stream()
@@ -100,7 +84,9 @@ final class Ownership {
                             .noneMatch(
                                 column -> pair.written().listed().get(column).isGenerated()));
     Shares.Share share =
-        unreadable.isEmpty() ? shares.of(pair.label(), pair.origins()) : Shares.Share.UNCLEAR;
+        unreadable.isEmpty()
+            ? before.shares().of(pair.label(), pair.origins())
+            : Shares.Share.UNCLEAR;
     if (pair.written().mode() == WriteMode.UPDATE_ONLY) {
       return Comparison.Extras.OF_OTHERS;
     } else if (request.exclusive()) {
@@ -123,47 +109,56 @@ final class Ownership {
 
   /** Why a repair leaves the extra rows; empty if it deletes them. */
   String doubt(Pairing.Pair pair, Cover cover) {
-    String who = strangers.get(pair.label());
+
     if (cover.isLost()) {
       return "it may be outside the job's filter or constants, whose columns the transformers can"
           + " change";
     } else if (request.exclusive()) {
-      return cover.isBlind() && !rivals(pair).isEmpty()
+      return cover.isBlind() && hasRivals(pair)
           ? "the table has rows of other sources too, and nothing tells which the job covers"
           : "";
     }
-    return who == null && extras(pair) == Comparison.Extras.OWN
-        ? ""
-        : "it may be another job's or program's"
-            + (who == null ? "" : ", as " + who)
-            + ". If not, pass --exclusive";
+    return extras(pair) == Comparison.Extras.OWN ? "" : ofAnother("");
   }
 
-  Set<String> rivals(Pairing.Pair pair) {
-    return shares.rivals(pair.label(), pair.origins());
+  /** Why an extra row stays. {@code cause} starts with a comma, or is empty. */
+  static String ofAnother(String cause) {
+    return "it may be another job's or program's" + cause + ". If not, pass --exclusive";
   }
 
   Stakes stakes() {
     return new Stakes(
+        signature,
         pairing.route(),
+        request.exclusive(),
+        before,
         pairing.pairs().stream()
             .map(
                 pair ->
                     new Stakes.Stake(
-                        pair.label(),
+                        pair.written().table(),
                         pair.origins(),
-                        rivals(pair),
                         pairing.isFollowed(pair),
                         pair.claim() != Pairing.Claim.OWN_ROWS
                             && doubt(pair, Cover.WHOLE).isEmpty()))
             .toList());
   }
 
-  /** Whether the job itself would write over another's row that has one of its keys. */
-  boolean replaces(Pairing.Pair pair) {
-    return request.exclusive()
+  /** Whether the job's rows are all that the table should have, whatever its filter. */
+  boolean coversAll(Pairing.Pair pair) {
+    return pair.claim() == Pairing.Claim.CLEARED && extras(pair) == Comparison.Extras.OWN;
+  }
+
+  Comparison.Replaces replaces(Pairing.Pair pair) {
+    if (request.exclusive()
         || pair.written().mode() != WriteMode.INSERT
-        || pairing.isFollowed(pair);
+        || pairing.isFollowed(pair)
+        || coversAll(pair)) {
+      return Comparison.Replaces.ANY_ROW;
+    }
+    return hasRivals(pair) || extras(pair) == Comparison.Extras.OF_OTHERS
+        ? Comparison.Replaces.NO_ROW
+        : Comparison.Replaces.ROW_WITH_CONSTANTS;
   }
 
   /** Why no row of the table may be repaired; empty if they may. */
@@ -177,12 +172,15 @@ final class Ownership {
     return pair.obstacle().isEmpty() ? unreadable : pair.obstacle();
   }
 
+  private boolean hasRivals(Pairing.Pair pair) {
+    return !before.shares().rivals(pair.label(), pair.origins()).isEmpty();
+  }
+
   private boolean isFollowedOnlyByOthers(Pairing.Pair pair) {
     return followedByOthers.contains(pair.name()) && !pairing.isFollowed(pair);
   }
 
   private boolean isInUse(Pairing.Pair pair) {
-    return !pairing.isFollowed(pair)
-        && inUse.stream().anyMatch(table -> Shares.mayBeOneTable(table, pair.label()));
+    return !request.followsLoad() && !pairing.isFollowed(pair) && before.isInUse(pair.label());
   }
 }

@@ -9,6 +9,7 @@ import io.chunjun.core.probe.Coverage;
 import io.chunjun.core.transform.Steps;
 import io.chunjun.restore.Origins;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param arriving each source table after the steps
  * @param route that of a job with a cursor, which can run meanwhile; otherwise empty
+ * @param earlier the target before the source's rows were computed, if they are already
  * @param following null unless a job follows this very source's log into the database
  */
 record Pairing(
@@ -26,6 +28,7 @@ record Pairing(
     Database target,
     List<Pair> pairs,
     String route,
+    Optional<Occupancy> earlier,
     @Nullable Following following) {
   /** How much of its target a job claims, if nothing is recorded against that. */
   enum Claim {

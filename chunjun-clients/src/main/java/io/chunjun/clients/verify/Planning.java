@@ -73,7 +73,6 @@ final class Planning implements AutoCloseable {
                         each -> order.of(inputs.comparisons().get(each).written().table()).stage())
                     .thenComparing(each -> each))
             .toList(),
-        repairs,
         pairing.target().repairs().map(Packed::of).orElse(null),
         repairs ? ownership.stakes() : null,
         pairing.following(),
@@ -196,9 +195,7 @@ final class Planning implements AutoCloseable {
     RowFitter.check(label, given, written.listed(), pairing.policy());
     List<Column> columns =
         new RowFitter(label, given, written.listed(), pairing.policy()).columns();
-    boolean coversAll =
-        pair.claim() == Pairing.Claim.CLEARED && ownership.extras(pair) == Comparison.Extras.OWN;
-    Cover cover = coversAll ? Cover.WHOLE : Cover.of(pairing, pair, notes);
+    Cover cover = ownership.coversAll(pair) ? Cover.WHOLE : Cover.of(pairing, pair, notes);
     Coverage coverage = cover.coverage();
     Map<Integer, Object> constants = constants(coverage, written, columns);
     int whole = portions.size();
@@ -239,8 +236,7 @@ final class Planning implements AutoCloseable {
             .toList(),
         ownership.extras(pair),
         ownership.doubt(pair, cover),
-        coversAll || ownership.replaces(pair),
-        !ownership.rivals(pair).isEmpty(),
+        ownership.replaces(pair),
         cover.asked(),
         constants,
         request.repairs() ? dependents(written.table()) : List.of(),

@@ -7,13 +7,18 @@ import io.chunjun.clients.run.Run;
 import io.chunjun.clients.run.RunOptions;
 import io.chunjun.clients.run.Work;
 import io.chunjun.clients.terminal.Figures;
+import io.chunjun.core.connector.Database;
+import io.chunjun.core.connector.ReadBack;
 import io.chunjun.core.connector.SinkSide;
 import io.chunjun.core.error.RefusedException;
 import io.chunjun.core.transform.Steps;
 import io.chunjun.restore.RunStatus;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -35,6 +40,8 @@ public record QueryVerification(
     Stopwatch watch = Stopwatch.createStarted();
     QueryResults results = new QueryResults();
     try (OpenJob job = open(results)) {
+      Map<String, Occupancy> earlier =
+          verifier.request().repairs() ? occupancies(results) : Map.of();
       Run query = Run.silent(host);
       verifier.run().startChanging();
       try {
@@ -57,12 +64,26 @@ public record QueryVerification(
                           results.readBack(table),
                           job.work().originOf(table),
                           results.results().get(table).real().clearsTargets(),
-                          dirty > 0 ? "the query has dirty rows, whose keys are not known" : ""))
+                          dirty > 0 ? "the query has dirty rows, whose keys are not known" : "",
+                          Optional.ofNullable(earlier.get(results.readBack(table).place()))))
               .toList();
       verdicts.addAll(
           JobVerification.verify(verifier, results, Steps.NONE, results.tables(), targets, ""));
       return new Verdict(verdicts, verifier.request(), watch.elapsed());
     }
+  }
+
+  private static Map<String, Occupancy> occupancies(QueryResults results) {
+    Map<String, Occupancy> byPlace = new HashMap<>();
+    for (int table = 0; table < results.results().size(); table++) {
+      ReadBack back = results.readBack(table);
+      if (!byPlace.containsKey(back.place())) {
+        try (Database database = back.database().get()) {
+          byPlace.put(back.place(), Occupancy.of(database));
+        }
+      }
+    }
+    return byPlace;
   }
 
   private OpenJob open(QueryResults results) {

@@ -3,7 +3,7 @@ package io.chunjun.clients.verify;
 import static java.util.Objects.requireNonNull;
 
 import io.chunjun.core.follow.ChangeWriter;
-import io.chunjun.core.follow.ChangeWriters;
+import io.chunjun.core.follow.Repairs;
 import io.chunjun.core.plugin.Packed;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -39,25 +39,29 @@ final class Settling implements Gathering.Gatherer<Fetch.Rows, Findings> {
   private final Findings findings = new Findings();
   private final Set<Integer> withStrangers = new HashSet<>();
   private transient @Nullable Matching matching;
+  private transient @Nullable Guard guard;
   private boolean isStalled;
 
   /**
    * What is to be done.
    *
    * @param order the comparisons, parents before their children
-   * @param writers null if the target has none
+   * @param target null if its rows cannot be changed
    * @param stakes null unless it repairs
    * @param following null if no job follows the log into any of the tables
    */
   record Task(
       Inputs inputs,
       List<Integer> order,
-      boolean repairs,
-      @Nullable Packed<ChangeWriters> writers,
+      @Nullable Packed<Repairs> target,
       @Nullable Stakes stakes,
       @Nullable Following following,
       Set<Integer> followed)
-      implements Serializable {}
+      implements Serializable {
+    boolean repairs() {
+      return stakes != null;
+    }
+  }
 
   /** A group, and how often in a row it has looked the same. */
   private record Suspect(Group group, int looks) {}
@@ -76,9 +80,28 @@ final class Settling implements Gathering.Gatherer<Fetch.Rows, Findings> {
 
   @Override
   public Findings finish(Consumer<String> tell) {
-    boolean writes = task.repairs || task.following != null;
+    Repairs access =
+        task.repairs() || task.following != null ? requireNonNull(task.target).unpack() : null;
+    try (Repairs.Site site = task.repairs() ? requireNonNull(access).openSite() : null) {
+      guard = site == null ? null : new Guard(requireNonNull(task.stakes), site);
+      settleAll(access);
+    }
+    if (isStalled) {
+      tell.accept(
+          "The job that follows the log stands still, so the differences can be changes that it has"
+              + " yet to apply. Start it, or forget it with \"chunjun reset\".");
+    }
+    return findings;
+  }
+
+  @Override
+  public void close() {
+    matching().close();
+  }
+
+  private void settleAll(@Nullable Repairs access) {
     try (Readers readers = new Readers(task.inputs);
-        ChangeWriter target = writes ? requireNonNull(task.writers).unpack().open() : null) {
+        ChangeWriter target = access == null ? null : access.openWriter()) {
       List<Group> waiting = new ArrayList<>();
       long[] weight = {0};
       for (int comparison : task.order) {
@@ -99,17 +122,6 @@ final class Settling implements Gathering.Gatherer<Fetch.Rows, Findings> {
       }
       settle(waiting, readers, target);
     }
-    if (isStalled) {
-      tell.accept(
-          "The job that follows the log stands still, so the differences can be changes that it has"
-              + " yet to apply. Start it, or forget it with \"chunjun reset\".");
-    }
-    return findings;
-  }
-
-  @Override
-  public void close() {
-    matching().close();
   }
 
   private Matching matching() {
@@ -122,9 +134,11 @@ final class Settling implements Gathering.Gatherer<Fetch.Rows, Findings> {
   /** Without a key, a row that must stay can be another version of any missing one. */
   private void noteStrangers(int number, Readers readers) {
     Comparison comparison = task.inputs.comparisons().get(number);
-    if (task.repairs
+    if (guard != null
         && comparison.key().isEmpty()
-        && (comparison.extras() != Comparison.Extras.OWN || !comparison.doubt().isEmpty())) {
+        && (comparison.extras() != Comparison.Extras.OWN
+            || !comparison.doubt().isEmpty()
+            || guard.hasStranger(number))) {
       Judge judge = new Judge(readers, number);
       matching()
           .match(
@@ -193,7 +207,7 @@ final class Settling implements Gathering.Gatherer<Fetch.Rows, Findings> {
         return;
       }
       boolean mayWrite =
-          task.repairs && suspects.stream().anyMatch(each -> each.looks == LOOKS_TO_CONFIRM - 1);
+          task.repairs() && suspects.stream().anyMatch(each -> each.looks == LOOKS_TO_CONFIRM - 1);
       boolean isSteady = !mayWrite || following.holdBack(target);
       List<Group> there = read(false, last, readers);
       List<Group> after = read(true, last, readers);
@@ -241,8 +255,8 @@ final class Settling implements Gathering.Gatherer<Fetch.Rows, Findings> {
                   .forEach(each -> differences.add(each.hindered(obstacle).hindered(doubt(each))));
             });
     List<Difference> outcome =
-        task.repairs && !differences.isEmpty()
-            ? repair(differences, requireNonNull(target))
+        guard != null && target != null
+            ? guard.repair(differences, new Repair(task.inputs.comparisons(), target), target)
             : differences;
     if (target != null) {
       target.commit();
@@ -252,19 +266,7 @@ final class Settling implements Gathering.Gatherer<Fetch.Rows, Findings> {
             findings.add(
                 task.inputs.comparisons().get(each.comparison()),
                 each,
-                task.repairs && each.obstacle().isEmpty()));
-  }
-
-  private List<Difference> repair(List<Difference> differences, ChangeWriter target) {
-    Repair repair = new Repair(task.inputs.comparisons(), target);
-    // A job that follows a log has made the ledger, and must stay held back in this transaction.
-    if (task.following == null && !target.createLedger()) {
-      return repair.of(differences);
-    }
-    Stakes stakes = requireNonNull(task.stakes);
-    List<Difference> outcome = repair.of(stakes.guarded(differences, target.ledger()));
-    stakes.record(outcome, target.ledger());
-    return outcome;
+                task.repairs() && each.obstacle().isEmpty()));
   }
 
   private String doubt(Difference difference) {

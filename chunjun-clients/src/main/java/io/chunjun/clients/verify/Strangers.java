@@ -3,11 +3,12 @@ package io.chunjun.clients.verify;
 import com.google.common.base.Suppliers;
 import io.chunjun.core.catalog.Table;
 import io.chunjun.core.catalog.TableName;
-import io.chunjun.core.connector.Database;
 import io.chunjun.core.error.JobFailedException;
 import io.chunjun.core.error.OutageException;
+import io.chunjun.core.follow.Repairs;
 import io.chunjun.restore.Origins;
 import io.chunjun.restore.Shares;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -15,26 +16,30 @@ import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Tells who could have written a table without a record in the ledger that a repair goes by. */
+/**
+ * Tells who could have written a table without a record under its name in the ledger that a repair
+ * goes by. It asks each thing once.
+ */
 final class Strangers {
-  private final Database target;
-  private final Shares shares;
+  private final Repairs.Site target;
+  private final Map<TableName, List<TableName>> relativesByTable = new HashMap<>();
+  private final Supplier<Shares> shares = Suppliers.memoize(this::readShares);
   private final Supplier<String> defaultSchema;
   private final Supplier<Map<String, String>> ledgerByTable =
       Suppliers.memoize(this::readOtherLedgers);
 
-  Strangers(Database target, Shares shares) {
+  Strangers(Repairs.Site target) {
     this.target = target;
-    this.shares = shares;
     this.defaultSchema = Suppliers.memoize(() -> target.catalog().defaultSchema());
   }
 
   /** As a clause; nothing if all jobs that can write the table leave a record under its name. */
   Optional<String> in(Table table) {
     TableName name = table.name();
-    List<TableName> relatives = target.catalog().relatives(table);
+    List<TableName> relatives = relativesOf(table);
     return relatives.stream()
-        .filter(relative -> shares.of(relative.toString(), List.of()) != Shares.Share.UNRECORDED)
+        .filter(
+            relative -> shares.get().of(relative.toString(), List.of()) != Shares.Share.UNRECORDED)
         .map(relative -> "a job writes it through " + relative)
         .findFirst()
         .or(
@@ -53,6 +58,16 @@ final class Strangers {
                                 .or(() -> recordedElsewhere(each))
                                 .stream())
                     .findFirst());
+  }
+
+  /** The other names through which its rows can be written. */
+  List<TableName> relativesOf(Table table) {
+    return relativesByTable.computeIfAbsent(
+        table.name(), absent -> target.catalog().relatives(table));
+  }
+
+  private Shares readShares() {
+    return target.ledgerToRead().map(ledger -> new Origins(ledger).shares()).orElse(Shares.NONE);
   }
 
   private Optional<String> recordedElsewhere(TableName table) {

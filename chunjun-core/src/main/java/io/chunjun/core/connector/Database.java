@@ -3,9 +3,9 @@ package io.chunjun.core.connector;
 import io.chunjun.core.catalog.Catalog;
 import io.chunjun.core.catalog.Table;
 import io.chunjun.core.follow.ChangeWriters;
+import io.chunjun.core.follow.Repairs;
 import io.chunjun.core.log.ChangeLog;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** An open database. The sides that it hands out live until it is closed. */
@@ -26,8 +26,8 @@ public interface Database extends AutoCloseable {
   /** The writers of a log's changes. It creates the ledger, or refuses. */
   ChangeWriters changes();
 
-  /** The same writers for single rows, if it can change any. They need no ledger. */
-  default Optional<ChangeWriters> repairs() {
+  /** The means to change single rows, if it has any. */
+  default Optional<Repairs> repairs() {
     return Optional.empty();
   }
 
@@ -48,11 +48,6 @@ public interface Database extends AutoCloseable {
   /** The ledger if there is one at all. Reading it fails if this user may not. */
   default Optional<Ledger> ledgerToRead() {
     return ledger();
-  }
-
-  /** By schema, the ledgers that this user sees elsewhere. Their jobs can write tables here. */
-  default Map<String, Ledger> otherLedgers() {
-    return Map.of();
   }
 
   /** The log of changes, if this system has one, for the job of this name. */

@@ -35,12 +35,6 @@ public interface ChangeWriter extends LedgerHolder, AutoCloseable {
   /** Takes a lock that lasts until this writer is closed or its process dies. */
   boolean tryLock(String name);
 
-  /**
-   * Creates the ledger if it is missing, and ends the transaction. False if this user may not use
-   * it.
-   */
-  boolean createLedger();
-
   /** After a refusal the transaction is as it was. Outside this, a refusal spoils it. */
   void attempt(Statements statements) throws RowsRefusedException;
 

@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * A repair among other jobs of its target: earlier ones, later ones, and those that run meanwhile.
@@ -194,10 +195,108 @@ class RepairBesideJobsTest {
       repair.until(() -> isAtGate(source));
       JobBuilder.from(shard("(2, 1, 'b')"), "t").to(target, "t").run().succeeded();
       source.sql("select nextval('open')");
-      repair.result().failed("another job has begun");
+      repair.result().failed("another run has begun");
     }
 
     assertThat(target.sql(IDS)).isEqualTo("1\n2");
+  }
+
+  @ParameterizedTest
+  @Tag("slow")
+  @ValueSource(strings = {"part", "shown", "public.t"})
+  void soDoesOneThatTakesAnotherWayIn(String way) {
+    TestDatabase source = Engine.POSTGRESQL.with(TABLE + GATE + "insert into t values (1, 1, 'a')");
+    TestDatabase target =
+        Engine.POSTGRESQL.with(
+            TABLE.replace(
+                    ";", " partition by range (id); create table part partition of t default;")
+                + "create view shown as select * from t; create schema other");
+    Path job = JobBuilder.from(source, "t").reading("where", "gate()").to(target, "t").file();
+    Cli.run("run", job).succeeded();
+    JobBuilder other = JobBuilder.from(shard("(2, 1, 'b')"), "t").to(target, way);
+    source.sql("select nextval('shut')");
+
+    try (Background repair = new Background("verify", job, "--repair", "--parallelism", 1)) {
+      repair.until(() -> isAtGate(source));
+      if (way.contains(".")) {
+        other.writing("session", List.of("set search_path = other"));
+      }
+      other.run().succeeded();
+      source.sql("select nextval('open')");
+      repair.result().failed("extra");
+    }
+
+    assertThat(target.sql(IDS)).isEqualTo("1\n2");
+    assertThat(target.count("pg_tables where tablename = '_chunjun_ledger'"))
+        .isEqualTo(way.contains(".") ? 2 : 1);
+  }
+
+  @Test
+  @Tag("slow")
+  void aQuerysRepairLeavesWhatItsJobHasWrittenMeanwhile() {
+    TestDatabase source =
+        Engine.POSTGRESQL.with(
+            TABLE
+                + GATE
+                + "insert into t values (1, 1, 'old'); create view gated as select * from t where"
+                + " v = 'new' or gate()");
+    TestDatabase target = Engine.POSTGRESQL.with(TABLE);
+    String columns = "id INT, v STRING, PRIMARY KEY (id) NOT ENFORCED";
+    Path job =
+        Sql.file(
+            Sql.table("s", columns, source, "gated"),
+            Sql.table("t", columns, target, "t"),
+            "INSERT INTO t SELECT id, v FROM s");
+    Cli.run("run", job).succeeded();
+    source.sql("select nextval('shut')");
+
+    try (Background repair = new Background("verify", job, "--repair", "--parallelism", 1)) {
+      repair.until(() -> isAtGate(source));
+      source.sql("update t set v = 'new'");
+      Cli.run("run", job).succeeded();
+      source.sql("select nextval('open')");
+      repair.result().failed("another run has begun");
+    }
+
+    assertThat(target.sql("select v from t")).isEqualTo("new");
+  }
+
+  @Test
+  @Tag("slow")
+  void aSyncWaitsForTheRowsThatARepairIsWriting() {
+    TestDatabase source = Engine.POSTGRESQL.with(TABLE + "insert into t values (1, 1, 'old')");
+    TestDatabase target = Engine.POSTGRESQL.with(GATE);
+    Cli.run("sync", source.url(), target.url()).succeeded();
+    target.sql(
+        """
+        update t set v = 'bad'; select nextval('shut'); create sequence turn;
+        create function slow() returns trigger language plpgsql as $$ begin
+          if nextval('turn') = 1 then perform gate(); end if; return null; end $$;
+        create trigger slow before update on t for each statement execute function slow();
+        create table seen (n serial, v text);
+        create function note() returns trigger language plpgsql as $$ begin
+          insert into seen (v) values (new.v); return null; end $$;
+        create trigger note after update on t for each row execute function note()
+        """);
+
+    try (Background repair = new Background("verify", source.url(), target.url(), "--repair")) {
+      repair.until(() -> isAtGate(target));
+      source.sql("update t set v = 'new'");
+      try (Background sync =
+          new Background("sync", source.url(), target.url(), "--if-exists", "upsert")) {
+        sync.until(
+            () ->
+                target.count(
+                        "pg_stat_activity where wait_event_type = 'Lock' and datname ="
+                            + " current_database()")
+                    > 0);
+        target.sql("select nextval('open')");
+        sync.result().succeeded();
+      }
+      repair.result();
+    }
+
+    assertThat(target.sql("select v from seen order by n")).isEqualTo("old\nnew");
   }
 
   @Test

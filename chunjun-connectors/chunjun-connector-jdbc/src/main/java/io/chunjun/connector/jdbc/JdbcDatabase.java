@@ -8,6 +8,7 @@ import io.chunjun.connector.jdbc.dialect.SqlErrors;
 import io.chunjun.connector.jdbc.read.JdbcSource;
 import io.chunjun.connector.jdbc.read.LogSource;
 import io.chunjun.connector.jdbc.write.JdbcChangeWriters;
+import io.chunjun.connector.jdbc.write.JdbcRepairs;
 import io.chunjun.connector.jdbc.write.JdbcSink;
 import io.chunjun.core.catalog.Catalog;
 import io.chunjun.core.catalog.Table;
@@ -19,11 +20,11 @@ import io.chunjun.core.connector.SinkSide;
 import io.chunjun.core.connector.SourceSide;
 import io.chunjun.core.connector.WriteMode;
 import io.chunjun.core.follow.ChangeWriters;
+import io.chunjun.core.follow.Repairs;
 import io.chunjun.core.log.ChangeLog;
 import io.chunjun.core.option.Options;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** One database of a JDBC connector. */
@@ -61,18 +62,14 @@ record JdbcDatabase(
   }
 
   @Override
-  public Optional<ChangeWriters> repairs() {
-    return Optional.of(JdbcChangeWriters.withoutLedger(sessions.dialect(), endpoint, options));
+  public Optional<Repairs> repairs() {
+    return Optional.of(
+        new JdbcRepairs(JdbcChangeWriters.withoutLedger(sessions.dialect(), endpoint, options)));
   }
 
   @Override
   public Optional<Ledger> ledgerToRead() {
-    return catalog().describe(JdbcLedger.TABLE).map(table -> new JdbcLedger(sessions.of(endpoint)));
-  }
-
-  @Override
-  public Map<String, Ledger> otherLedgers() {
-    return JdbcLedger.outside(catalog().defaultSchema(), sessions.of(endpoint));
+    return JdbcLedger.toRead(catalog(), sessions.of(endpoint));
   }
 
   @Override

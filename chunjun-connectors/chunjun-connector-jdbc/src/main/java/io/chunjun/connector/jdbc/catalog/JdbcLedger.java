@@ -67,6 +67,11 @@ public final class JdbcLedger implements Ledger {
     }
   }
 
+  /** The same, whatever this user may do with it. */
+  public static Optional<Ledger> toRead(Catalog catalog, Session session) {
+    return catalog.describe(TABLE).map(table -> new JdbcLedger(session));
+  }
+
   /** By schema, the ledgers in all but one. */
   public static Map<String, Ledger> outside(String own, Session session) {
     try {

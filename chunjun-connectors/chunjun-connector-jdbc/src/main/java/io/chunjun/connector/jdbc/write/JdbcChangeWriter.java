@@ -15,7 +15,6 @@ import io.chunjun.connector.jdbc.dialect.WriteTarget;
 import io.chunjun.core.catalog.Column;
 import io.chunjun.core.catalog.Table;
 import io.chunjun.core.catalog.TableName;
-import io.chunjun.core.connector.JobContext;
 import io.chunjun.core.connector.Ledger;
 import io.chunjun.core.connector.RowsRefusedException;
 import io.chunjun.core.connector.WriteMode;
@@ -68,27 +67,6 @@ final class JdbcChangeWriter implements ChangeWriter {
     boolean locked = plainly(JdbcLedger.TABLE, () -> session.tryLock(name));
     commit();
     return locked;
-  }
-
-  @Override
-  public boolean createLedger() {
-    return plainly(
-        JdbcLedger.TABLE,
-        () -> {
-          session.connection().setAutoCommit(true);
-          try {
-            JdbcLedger.create(session, new JobContext(1, null, note -> {}, omission -> {}));
-            return true;
-          } catch (SQLException e) {
-            if (SqlErrors.isOutage(e)) {
-              throw e;
-            }
-            return false;
-          } finally {
-            session.connection().setAutoCommit(false);
-            inTransaction = false;
-          }
-        });
   }
 
   @Override

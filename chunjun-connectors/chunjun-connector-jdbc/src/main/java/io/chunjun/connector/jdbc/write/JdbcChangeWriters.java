@@ -37,7 +37,8 @@ public record JdbcChangeWriters(Dialect dialect, Endpoint endpoint, boolean bulk
     return withoutLedger(sessions.dialect(), endpoint, options);
   }
 
-  public static ChangeWriters withoutLedger(Dialect dialect, Endpoint endpoint, Options options) {
+  public static JdbcChangeWriters withoutLedger(
+      Dialect dialect, Endpoint endpoint, Options options) {
     return new JdbcChangeWriters(
         dialect,
         endpoint,

@@ -182,6 +182,11 @@ final class JdbcTargets implements TargetState, AutoCloseable {
   }
 
   @Override
+  public boolean keepsOrigins() {
+    return true;
+  }
+
+  @Override
   public Optional<Boolean> hasRows(int table) {
     Destination destination = destinations.get(table);
     if (destination.target().mode() == WriteMode.UPDATE_ONLY) {
