@@ -1,6 +1,5 @@
 package io.chunjun.connector.jdbc.write;
 
-import io.chunjun.connector.http.client.Site;
 import io.chunjun.connector.jdbc.catalog.JdbcCatalog;
 import io.chunjun.connector.jdbc.catalog.JdbcLedger;
 import io.chunjun.connector.jdbc.catalog.Sessions;
