@@ -241,8 +241,12 @@ public final class FollowBook {
         });
   }
 
-  /** Its rows outlast its entries, and must not pass for another job's then. */
+  /**
+   * Its rows outlast its entries, and must not pass for another job's then. It also waits for a
+   * repair that is writing, and may not know of this job yet.
+   */
   public void recordOrigins(String source) {
+    together(() -> Origins.inTransaction(ledger()).holdBackRuns());
     together(
         () ->
             Origins.inTransaction(ledger())

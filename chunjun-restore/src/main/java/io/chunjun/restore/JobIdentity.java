@@ -120,7 +120,7 @@ public record JobIdentity(
   /** The starts of the keys of all that the job stores. */
   Stream<String> prefixes() {
     return Stream.concat(
-        Stream.of(runs(), route + "/"),
+        Stream.of(Announcements.ofRoute(route), runs(), route + "/"),
         Stream.concat(positions.stream(), cursors.stream())
             .flatMap(position -> Stream.of(position, position + "/")));
   }

@@ -144,15 +144,13 @@ public record Origins(Ledger ledger, int mostTries) {
             new Arrival(targets.get(i).label(), origins.apply(i), clears && !has, () -> has));
       }
     }
-    List<String> tables = targets.stream().map(TargetTable::label).toList();
-    ledgers.forEach(ledger -> new Origins(ledger).sign(newSignature(), tables, arrivals));
+    ledgers.forEach(ledger -> new Origins(ledger).record(arrivals));
   }
 
   public static String newSignature() {
     return JobIdentity.hash(UUID.randomUUID().toString());
   }
 
-  /** For a writer that goes on where it was. */
   public void record(List<Arrival> arrivals) {
     sign("", List.of(), arrivals);
   }

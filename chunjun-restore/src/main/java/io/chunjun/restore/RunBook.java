@@ -13,7 +13,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
@@ -78,15 +77,6 @@ public final class RunBook {
   public static boolean isUnfinished(JobIdentity job, Database target) {
     return FollowView.readable(target, ledger -> ledger.get(job.runs() + job.key()).isPresent())
         .orElse(false);
-  }
-
-  /** The tables that unfinished runs write, but for those of one route. */
-  public static Set<String> targetsInUse(Ledger ledger, String butRoute) {
-    return ledger.read(JobIdentity.ALL_RUNS).entrySet().stream()
-        .filter(run -> !run.getKey().startsWith(JobIdentity.ALL_RUNS + butRoute + "/"))
-        .flatMap(run -> RunRecord.parse(run.getValue().text()).tables().stream())
-        .map(RunRecord.OfTable::target)
-        .collect(Collectors.toSet());
   }
 
   /** The unfinished runs of any job in this ledger that used built-in dates. */
@@ -174,6 +164,7 @@ public final class RunBook {
   /** Forgets a run. Its positions and dirty rows stay. */
   public void close(String key) {
     dropWaitingRows(key);
+    ledger.remove(Announcements.ofRoute(job.route()) + key + "/");
     ledger.remove(job.runs() + key);
     ledger.remove(job.lanesOf(key));
   }

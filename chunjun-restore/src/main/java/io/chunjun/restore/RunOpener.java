@@ -59,6 +59,11 @@ public final class RunOpener {
       return plans;
     }
 
+    /** What a run that is to go on must have in common with this one, besides its columns. */
+    default String way() {
+      return "";
+    }
+
     /** Null unless the job uses built-in dates. */
     @Nullable RunDates dates();
 
@@ -93,7 +98,8 @@ public final class RunOpener {
       String shape =
           sources.get(i).label()
               + names(sources.get(i).columns())
-              + names(targets.get(i).columns());
+              + names(targets.get(i).columns())
+              + launcher.way();
       wanted.add(new RunRecord.OfTable(shape, targets.get(i).label(), SplitPlan.WHOLE, 0));
     }
   }

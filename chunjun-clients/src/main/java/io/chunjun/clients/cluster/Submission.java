@@ -8,12 +8,14 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.configuration.RestartStrategyOptions;
+import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.jspecify.annotations.Nullable;
 
@@ -44,15 +46,27 @@ public record Submission(
       Consumer<StreamExecutionEnvironment> operators, Map<String, String> needs) {
     /** Source and sink are chained in one task, so a split goes whole to one writer, uncopied. */
     public static Pipeline chain(Source<Event, ?, ?> source, Sink<Event> sink, int parallelism) {
+      return chain(source, UnaryOperator.identity(), sink, parallelism);
+    }
+
+    /** The same with further operators in that task. */
+    public static Pipeline chain(
+        Source<Event, ?, ?> source,
+        UnaryOperator<DataStream<Event>> between,
+        Sink<Event> sink,
+        int parallelism) {
       return new Pipeline(
           environment ->
-              environment
-                  .setParallelism(parallelism)
-                  .fromSource(source, WatermarkStrategy.noWatermarks(), "read", new EventType())
-                  .uid("read")
-                  .map(new ExportCounts(), new EventType())
-                  .name("count")
-                  .uid("count")
+              between
+                  .apply(
+                      environment
+                          .setParallelism(parallelism)
+                          .fromSource(
+                              source, WatermarkStrategy.noWatermarks(), "read", new EventType())
+                          .uid("read")
+                          .map(new ExportCounts(), new EventType())
+                          .name("count")
+                          .uid("count"))
                   .sinkTo(sink)
                   .name("write")
                   .uid("write"),

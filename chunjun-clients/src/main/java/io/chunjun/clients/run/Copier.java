@@ -14,6 +14,7 @@ import io.chunjun.core.error.JobFailedException;
 import io.chunjun.core.error.OutageException;
 import io.chunjun.core.error.RefusedException;
 import io.chunjun.restore.ActiveRun;
+import io.chunjun.restore.Announcements;
 import io.chunjun.restore.Checkpointed;
 import io.chunjun.restore.Checkpoints;
 import io.chunjun.restore.Editions;
@@ -141,6 +142,7 @@ public final class Copier {
     run.locations().opened(active.book());
     report(RunStatus.State.RUNNING);
     try {
+      stages.announce(new Announcements(active.book().job()));
       active.runScriptsBefore();
       stages.beforeLoad();
       new Load(run, host, opening.attempt, active, this::report).run(work, printsRows);
@@ -296,6 +298,11 @@ public final class Copier {
                     + " keep the ledger.");
       }
       return active;
+    }
+
+    @Override
+    public String way() {
+      return work.way();
     }
 
     @Override

@@ -12,6 +12,7 @@ import io.chunjun.core.connector.SourceSide;
 import io.chunjun.core.connector.TargetState;
 import io.chunjun.core.error.RefusedException;
 import io.chunjun.core.fit.Rejection;
+import io.chunjun.restore.Announcements;
 import io.chunjun.restore.DirtyRow;
 import io.chunjun.restore.JobIdentity;
 import io.chunjun.restore.RunBook;
@@ -84,6 +85,11 @@ public record OpenJob(Work work, Runnable closer) implements AutoCloseable {
             @Override
             public void checkNewRun() {
               work.sink().state().ifPresent(TargetState::checkRights);
+            }
+
+            @Override
+            public void announce(Announcements announcements) {
+              work.announce(announcements);
             }
 
             @Override

@@ -16,11 +16,11 @@ import io.chunjun.core.connector.Subscription;
 import io.chunjun.core.connector.TargetTable;
 import io.chunjun.core.error.RefusedException;
 import io.chunjun.core.fit.FitPolicy;
-import io.chunjun.core.flink.SplitSource;
 import io.chunjun.core.row.Event;
 import io.chunjun.core.sql.Launch;
 import io.chunjun.core.transform.Steps;
 import io.chunjun.restore.ActiveRun;
+import io.chunjun.restore.Announcements;
 import io.chunjun.restore.JobIdentity;
 import io.chunjun.restore.Origins;
 import io.chunjun.restore.StoredRows;
@@ -77,6 +77,11 @@ public final class SplitWork implements Work {
   @Override
   public FitPolicy policyOf(int table) {
     return first.policy();
+  }
+
+  @Override
+  public void announce(Announcements announcements) {
+    sink.state().ifPresent(state -> announcements.announce(state, targets()));
   }
 
   @Override
@@ -169,10 +174,7 @@ public final class SplitWork implements Work {
             : left.lanes();
     ReadTask task =
         new ReadTask(active.id(), orders(plan), lanes, options.rate(), source.isEndless());
-    Source<Event, ?, ?> events = source.source(task);
-    if (attempt.checkpoints() == null && events instanceof SplitSource splits) {
-      events = splits.withoutCheckpoints();
-    }
+    Source<Event, ?, ?> events = attempt.suited(source.source(task));
     int wished =
         identity.hasOffsets() ? lanes.size() : Math.min(parallelism(options), lanes.size());
     int parallelism =

@@ -11,7 +11,10 @@ import io.chunjun.core.connector.SplitPlan;
 import io.chunjun.core.connector.Subscription;
 import io.chunjun.core.connector.TargetTable;
 import io.chunjun.core.fit.FitPolicy;
+import io.chunjun.core.flink.SplitSource;
+import io.chunjun.core.row.Event;
 import io.chunjun.restore.ActiveRun;
+import io.chunjun.restore.Announcements;
 import io.chunjun.restore.Checkpointed;
 import io.chunjun.restore.Checkpoints;
 import io.chunjun.restore.Intent;
@@ -22,6 +25,7 @@ import io.chunjun.restore.StoredRows;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.apache.flink.api.connector.source.Source;
 import org.jspecify.annotations.Nullable;
 
 /** What a run loads: splits from a source into a sink, or a SQL job. Nothing has changed yet. */
@@ -46,6 +50,11 @@ public interface Work {
   /** Whether its output is its own, so that a run leaves nothing to go on with. */
   boolean isEphemeral();
 
+  /** Tells apart the ways in which one job can run. A run cannot go on in another. */
+  default String way() {
+    return "";
+  }
+
   /** Null if its place is in the ledger. */
   default @Nullable Checkpointed checkpointed(Attempt attempt) {
     return null;
@@ -59,6 +68,9 @@ public interface Work {
 
   /** The changes to values that it allows in one of its targets. */
   FitPolicy policyOf(int table);
+
+  /** Tells each of its databases which tables it is about to write. */
+  void announce(Announcements announcements);
 
   /** Where the rows of one of its targets come from. */
   Origins.Origin originOf(int table);
@@ -120,7 +132,14 @@ public interface Work {
       boolean isFirst,
       RunBook book,
       @Nullable Checkpoints checkpoints,
-      Consumer<String> notes) {}
+      Consumer<String> notes) {
+    /** The source as it must run with this attempt's checkpoints, or without any. */
+    public Source<Event, ?, ?> suited(Source<Event, ?, ?> source) {
+      return checkpoints == null && source instanceof SplitSource splits
+          ? splits.withoutCheckpoints()
+          : source;
+    }
+  }
 
   /**
    * A job, and how to watch it.

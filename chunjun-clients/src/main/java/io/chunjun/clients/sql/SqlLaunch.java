@@ -58,6 +58,8 @@ final class SqlLaunch implements Launch {
   private final Set<String> files = new HashSet<>();
   private final Set<Integer> retracted = new HashSet<>();
   private final Map<List<Object>, ConnectorUse> used = new LinkedHashMap<>();
+  private final List<Start> starts = new ArrayList<>();
+  private final List<End> ends = new ArrayList<>();
   private @Nullable Binding binding;
   private @Nullable UnaryOperator<SinkSide> diversion;
   private int scansBound;
@@ -107,6 +109,14 @@ final class SqlLaunch implements Launch {
 
   List<Read> reads() {
     return reads;
+  }
+
+  List<Start> starts() {
+    return starts;
+  }
+
+  List<End> ends() {
+    return ends;
   }
 
   List<Subscribed> subscribed() {
@@ -195,6 +205,16 @@ final class SqlLaunch implements Launch {
     return bound == null
         ? firstScan(table, source, parallelism)
         : boundScan(bound, source, parallelism);
+  }
+
+  @Override
+  public void offer(Start scan) {
+    starts.add(scan);
+  }
+
+  @Override
+  public void offer(End sink) {
+    ends.add(sink);
   }
 
   /** While the job is first planned, a scan is only noted. */

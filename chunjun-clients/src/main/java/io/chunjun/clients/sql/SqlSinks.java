@@ -108,6 +108,10 @@ final class SqlSinks implements SinkSide, TargetState {
     return tables.get(table).side.state();
   }
 
+  boolean isDatabase(int table) {
+    return stateOf(table).filter(TargetState::keepsOrigins).isPresent();
+  }
+
   /** Each database keeps those of its own tables. */
   void recordOrigins(Origins.Origin origin) {
     tables.forEach(

@@ -19,6 +19,7 @@ import io.chunjun.core.error.RefusedException;
 import io.chunjun.core.fit.FitPolicy;
 import io.chunjun.core.probe.Coverage;
 import io.chunjun.restore.ActiveRun;
+import io.chunjun.restore.Announcements;
 import io.chunjun.restore.Checkpointed;
 import io.chunjun.restore.Checkpoints;
 import io.chunjun.restore.Intent;
@@ -51,7 +52,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A SQL job's run. Its place is in Flink's checkpoints, and each of our sinks records in the ledger
- * how much of that it has published.
+ * how much of that it has published. A {@link SplitQuery} has its place in the ledger instead.
  */
 final class SqlWork implements Work {
   /** Without a ledger of its own a run has no lasting id, so its checkpoints are the job's. */
@@ -84,6 +85,7 @@ final class SqlWork implements Work {
   private final boolean relatesRows;
   private final JobIdentity identity;
   private final Origins.Origin origin;
+  private final @Nullable SplitQuery bySplits;
   private @Nullable ScanPositions positions;
 
   SqlWork(FlinkSql sql, SqlLaunch launch, Map<String, String> settings, String canonical) {
@@ -115,6 +117,11 @@ final class SqlWork implements Work {
     if (!endless && cursors.isEmpty()) {
       sinks.planForOneRun();
     }
+    // A batch promises that a table gets its rows all at once.
+    this.bySplits =
+        endless || isBatch() || !sql.foreignSinks().isEmpty()
+            ? null
+            : SplitQuery.of(launch, planned).orElse(null);
   }
 
   @Override
@@ -151,6 +158,16 @@ final class SqlWork implements Work {
   @Override
   public FitPolicy policyOf(int table) {
     return sinks.firstPlan(table).policy();
+  }
+
+  @Override
+  public void announce(Announcements announcements) {
+    sinks
+        .kept()
+        .forEach(
+            table ->
+                announcements.announce(
+                    sinks.stateOf(table).orElseThrow(), sinks.firstPlan(table).targets()));
   }
 
   @Override
@@ -194,7 +211,15 @@ final class SqlWork implements Work {
   }
 
   @Override
-  public Checkpointed checkpointed(Attempt attempt) {
+  public String way() {
+    return bySplits == null ? "" : " by splits";
+  }
+
+  @Override
+  public @Nullable Checkpointed checkpointed(Attempt attempt) {
+    if (bySplits != null) {
+      return null;
+    }
     Checkpoints checkpoints = attempt.checkpoints();
     if (checkpoints == null && endless && !isEphemeral()) {
       throw new RefusedException(
@@ -242,7 +267,9 @@ final class SqlWork implements Work {
                 LinkedHashMap::new))
         .values()
         .forEach(Runnable::run);
-    return Collections.nCopies(tables().size(), SplitPlan.WHOLE);
+    return bySplits == null
+        ? Collections.nCopies(tables().size(), SplitPlan.WHOLE)
+        : bySplits.plan();
   }
 
   @Override
@@ -309,6 +336,9 @@ final class SqlWork implements Work {
   @Override
   public Optional<Loading> load(
       Attempt attempt, ActiveRun active, ActiveRun.Remainder left, Tally tally) {
+    if (bySplits != null) {
+      return bySplits.load(attempt, active, left, tally);
+    }
     Checkpoints checkpoints = attempt.checkpoints();
     boolean published =
         sinks.state().isPresent()

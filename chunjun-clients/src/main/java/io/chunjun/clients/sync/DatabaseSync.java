@@ -25,6 +25,7 @@ import io.chunjun.core.error.OutageException;
 import io.chunjun.core.fit.FitPolicy;
 import io.chunjun.core.type.Kind;
 import io.chunjun.core.type.Trait;
+import io.chunjun.restore.Announcements;
 import io.chunjun.restore.JobIdentity;
 import io.chunjun.restore.Origins;
 import io.chunjun.restore.RunBook;
@@ -175,6 +176,12 @@ public final class DatabaseSync implements Stages {
   }
 
   @Override
+  public void announce(Announcements announcements) {
+    List<String> tables = plan.models().stream().map(model -> model.name().name()).toList();
+    target.ledger().ifPresent(ledger -> announcements.announce(ledger, tables));
+  }
+
+  @Override
   public void beforeLoad() {
     recordOrigins(false);
     makeWay();
@@ -242,9 +249,7 @@ public final class DatabaseSync implements Stages {
     origins()
         .ifPresent(
             origins ->
-                origins.sign(
-                    Origins.newSignature(),
-                    plan.models().stream().map(model -> model.name().name()).toList(),
+                origins.record(
                     plan.models().stream()
                         .map(
                             model ->

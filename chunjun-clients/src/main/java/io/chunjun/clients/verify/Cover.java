@@ -48,7 +48,7 @@ record Cover(Coverage coverage, Asked asked, boolean isLost) {
       boolean asks = filters ? canFilter : needsKey;
       return new Cover(source, new Asked(asks, asks), false);
     }
-    boolean hasCursor = !pairing.route().isEmpty();
+    boolean hasCursor = !pairing.ownRun().isEmpty();
     boolean keepsKey =
         !key.isEmpty()
             && steps.keep(key)

@@ -2,13 +2,13 @@ package io.chunjun.clients.verify;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import io.chunjun.core.catalog.TableName;
 import io.chunjun.core.follow.ChangeWriter;
 import io.chunjun.core.follow.Repairs;
 import io.chunjun.restore.Origins;
-import io.chunjun.restore.Shares;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -62,15 +62,14 @@ final class Guard {
     }
     Occupancy now =
         (signs ? Optional.of(target.ledger()) : site.ledgerToRead())
-            .map(ledger -> Occupancy.in(ledger, stakes.route()))
+            .map(ledger -> Occupancy.in(ledger, stakes.ownRun()))
             .orElse(Occupancy.NONE);
-    Set<Integer> overtaken =
-        Set.copyOf(
-            Sets.filter(written, comparison -> isOvertaken(stake(comparison), now, strangers)));
+    Map<Integer, String> obstacles =
+        Maps.toMap(written, comparison -> obstacle(stake(comparison), now, strangers));
     List<Difference> outcome =
         repair.of(
             differences.stream()
-                .map(each -> each.hindered(overtaken.contains(each.comparison()) ? OVERTAKEN : ""))
+                .map(each -> each.hindered(obstacles.getOrDefault(each.comparison(), "")))
                 .map(each -> spared(each, who.getOrDefault(each.comparison(), Optional.empty())))
                 .toList());
     if (signs) {
@@ -90,26 +89,30 @@ final class Guard {
         .orElse(difference);
   }
 
-  private boolean isOvertaken(Stakes.Stake stake, Occupancy now, Strangers strangers) {
-    Shares before = stakes.before().shares();
-    boolean hasNewRival =
+  /** Empty if nobody is in the way. */
+  private String obstacle(Stakes.Stake stake, Occupancy now, Strangers strangers) {
+    Occupancy before = stakes.before();
+    boolean isOvertaken =
         !before
+            .shares()
             .rivals(stake.label(), stake.origins())
             .containsAll(now.shares().rivals(stake.label(), stake.origins()));
-    return hasNewRival
-        || (!stake.isFollowed()
-            && Stream.concat(
-                    Stream.of(stake.table().name()), strangers.relativesOf(stake.table()).stream())
-                .map(TableName::toString)
-                .anyMatch(name -> wasWritten(name, now)));
-  }
-
-  private boolean wasWritten(String table, Occupancy now) {
-    Set<String> known =
-        Sets.union(stakes.before().shares().signaturesOn(table), Set.of(stakes.signature()));
-    return stakes.before().isInUse(table)
-        || now.isInUse(table)
-        || !known.containsAll(now.shares().signaturesOn(table));
+    for (TableName relative :
+        Iterables.concat(List.of(stake.table().name()), strangers.relativesOf(stake.table()))) {
+      String name = relative.toString();
+      boolean isOwnFollowed = stake.isFollowed() && relative.equals(stake.table().name());
+      if (before.isInUse(name) && !isOwnFollowed) {
+        return Ownership.unfinished(name);
+      } else if (!before.followersOf(name).isEmpty() && !stake.isFollowed()) {
+        return "another job follows a log into " + name;
+      }
+      isOvertaken |=
+          (now.isInUse(name) && !before.isInUse(name))
+              || !before.followersOf(name).containsAll(now.followersOf(name))
+              || !Sets.union(before.shares().signaturesOn(name), Set.of(stakes.signature()))
+                  .containsAll(now.shares().signaturesOn(name));
+    }
+    return isOvertaken ? OVERTAKEN : "";
   }
 
   private void sign(List<Difference> outcome, Origins origins, IntPredicate hasStranger) {

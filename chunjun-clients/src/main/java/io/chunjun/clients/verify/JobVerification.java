@@ -15,6 +15,7 @@ import io.chunjun.core.connector.SourceTable;
 import io.chunjun.core.connector.TargetState;
 import io.chunjun.core.error.RefusedException;
 import io.chunjun.core.transform.Steps;
+import io.chunjun.restore.Announcements;
 import io.chunjun.restore.Origins;
 import io.chunjun.restore.RunBook;
 import java.util.ArrayList;
@@ -92,7 +93,7 @@ public record JobVerification(OpenJob job, Host host) {
             work.steps(),
             work.tables(),
             targets,
-            hasCursor ? work.identity().route() : ""),
+            hasCursor ? new Announcements(work.identity()).name() : ""),
         verifier.request(),
         watch.elapsed());
   }
@@ -124,7 +125,7 @@ public record JobVerification(OpenJob job, Host host) {
       Steps steps,
       List<SourceTable> arriving,
       List<Target> targets,
-      String route) {
+      String ownRun) {
     Map<String, Map<TableName, List<Integer>>> byPlace =
         IntStream.range(0, targets.size())
             .boxed()
@@ -177,7 +178,7 @@ public record JobVerification(OpenJob job, Host host) {
                     any.back.policy(),
                     database,
                     pairs,
-                    route,
+                    ownRun,
                     any.earlier,
                     null)));
       }

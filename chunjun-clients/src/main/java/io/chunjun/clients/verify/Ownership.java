@@ -33,7 +33,7 @@ final class Ownership {
           .ledgerToRead()
           .ifPresent(
               ledger -> {
-                before = pairing.earlier().orElseGet(() -> Occupancy.in(ledger, pairing.route()));
+                before = pairing.earlier().orElseGet(() -> Occupancy.in(ledger, pairing.ownRun()));
                 for (FollowView job : FollowView.in(ledger)) {
                   boolean isOwn = own != null && own.key().equals(job.key());
                   job.tables().stream()
@@ -126,10 +126,16 @@ final class Ownership {
     return "it may be another job's or program's" + cause + ". If not, pass --exclusive";
   }
 
+  static String unfinished(String table) {
+    return "an unfinished run writes "
+        + table
+        + ". Let it finish, or forget it with \"chunjun reset\"";
+  }
+
   Stakes stakes() {
     return new Stakes(
         signature,
-        pairing.route(),
+        pairing.ownRun(),
         request.exclusive(),
         before,
         pairing.pairs().stream()
@@ -166,8 +172,7 @@ final class Ownership {
     if (isFollowedOnlyByOthers(pair)) {
       return "another job follows a log into the table. Verify with that job's source and --name";
     } else if (isInUse(pair)) {
-      return "an unfinished run writes the table. Let it finish, or forget it with \"chunjun"
-          + " reset\"";
+      return unfinished("the table");
     }
     return pair.obstacle().isEmpty() ? unreadable : pair.obstacle();
   }

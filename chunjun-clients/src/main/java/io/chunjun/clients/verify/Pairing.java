@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * What a source's tables should have become in one database.
  *
  * @param arriving each source table after the steps
- * @param route that of a job with a cursor, which can run meanwhile; otherwise empty
+ * @param ownRun the name in the announcements of a job with a cursor, which can run meanwhile;
+ *     otherwise empty
  * @param earlier the target before the source's rows were computed, if they are already
  * @param following null unless a job follows this very source's log into the database
  */
@@ -27,7 +28,7 @@ record Pairing(
     FitPolicy policy,
     Database target,
     List<Pair> pairs,
-    String route,
+    String ownRun,
     Optional<Occupancy> earlier,
     @Nullable Following following) {
   /** How much of its target a job claims, if nothing is recorded against that. */

@@ -9,12 +9,13 @@ import java.util.List;
  * What a repair knew of its target before it read any row.
  *
  * @param signature its own
- * @param route that of a job with a cursor, whose unfinished run is no obstacle; otherwise empty
+ * @param ownRun the name in the announcements of a job with a cursor, whose unfinished run is no
+ *     obstacle; otherwise empty
  * @param exclusive the user's word that nobody else writes rows which the job covers
  * @param tables one for each comparison
  */
 record Stakes(
-    String signature, String route, boolean exclusive, Occupancy before, List<Stake> tables)
+    String signature, String ownRun, boolean exclusive, Occupancy before, List<Stake> tables)
     implements Serializable {
   /**
    * One table.

@@ -103,6 +103,10 @@ public final class LaneWriter implements SinkWriter<Event> {
       Open into = enter(unread.lane());
       into.rows++;
       reject(into, unread.rejection(), "conversionErrors");
+    } else if (event instanceof Event.Filtered filtered) {
+      Open into = enter(filtered.lane());
+      into.rows += filtered.rows();
+      into.skipped += filtered.rows();
     } else if (event instanceof Event.Schema schema && steps != null) {
       untransformed.put(schema.id(), schema.columns());
     } else if (event instanceof Event.Schema schema) {

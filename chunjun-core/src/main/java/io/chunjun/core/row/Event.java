@@ -18,6 +18,9 @@ public sealed interface Event extends Serializable {
    */
   record Unread(Lane lane, Rejection rejection) implements Event {}
 
+  /** So many rows of a lane were read, and a query has left them out. */
+  record Filtered(Lane lane, long rows) implements Event {}
+
   /** A stretch of a database's log, of many tables. */
   record Changes(ChangeBatch batch) implements Event {}
 

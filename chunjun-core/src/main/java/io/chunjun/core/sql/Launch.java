@@ -19,8 +19,11 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.table.connector.ChangelogMode;
+import org.apache.flink.table.data.RowData;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +46,27 @@ public interface Launch {
 
   Write write(
       SourceTable declared, Supplier<SinkSide> opener, ChangelogMode changes, Recovery recovery);
+
+  /** Called besides, for a scan whose splits could each be one transaction of a sink. */
+  default void offer(Start scan) {}
+
+  /** Called besides, for a sink that could take them. */
+  default void offer(End sink) {}
+
+  /**
+   * A query's first step.
+   *
+   * @param planned its rows in the planner's graph
+   * @param step makes the same rows in another graph
+   */
+  record Start(
+      DataStream<RowData> planned,
+      Supplier<SourceSide> opener,
+      int parallelism,
+      Function<DataStream<Event>, DataStream<RowData>> step) {}
+
+  /** A query's last step, in the same terms. */
+  record End(DataStream<RowData> planned, Function<DataStream<RowData>, DataStream<Event>> step) {}
 
   /** What Flink can go on from after a failure. */
   enum Recovery {

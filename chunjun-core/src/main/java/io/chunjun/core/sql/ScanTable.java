@@ -174,8 +174,19 @@ public sealed class ScanTable
             .map(Long::intValue)
             .orElse(Math.max(1, environment.getParallelism()));
     try (SourceSide source = open()) {
-      return read(
-          source, table.launch().scan(table.name(), source, wished), wished, environment, rows);
+      DataStream<RowData> planned =
+          read(
+              source, table.launch().scan(table.name(), source, wished), wished, environment, rows);
+      table
+          .launch()
+          .offer(
+              new Launch.Start(
+                  planned,
+                  this::open,
+                  wished,
+                  events ->
+                      events.flatMap(new SplitRows(wanted()), rows).name("rows").uid("rows")));
+      return planned;
     }
   }
 

@@ -11,6 +11,7 @@ import io.chunjun.core.flink.BatchSink;
 import io.chunjun.core.flink.EventType;
 import io.chunjun.core.internal.Batcher;
 import io.chunjun.core.internal.Delivery;
+import io.chunjun.core.internal.SplitBatcher;
 import io.chunjun.core.row.Event;
 import java.util.List;
 import java.util.Map;
@@ -140,6 +141,18 @@ public final class SinkTable implements DynamicTableSink, SupportsWritingMetadat
                 this::open,
                 requireNonNullElse(given, ChangelogMode.insertOnly()),
                 recovery);
+    if (!table.options().isSet(TableOptions.SINK_PARALLELISM)) {
+      table
+          .launch()
+          .offer(
+              new Launch.End(
+                  rows,
+                  results ->
+                      results
+                          .transform(
+                              "batches", new EventType(), new SplitBatcher(columns, table.codec()))
+                          .uid("batches")));
+    }
     long mostRows = table.options().get(TableOptions.FLUSH_ROWS);
     Batcher batcher =
         write.waits()

@@ -84,6 +84,37 @@ class FileWritingTest {
   }
 
   @Test
+  void f4AFolderThatIsRemovedAfterACrashDoesNotCountAsWritten() {
+    Path parent = folder();
+    Path job = writing(inSplits(30), parent.resolve("out")).channels(2).file();
+    crash(CrashPoint.WHILE_PUBLISHING, "run", job);
+    shell(parent, "rm -r out");
+
+    Cli.run("run", job).failed("has gone", "--fresh");
+    Cli.run("run", job, "--fresh").succeeded();
+
+    assertThat(lines(parent.resolve("out"))).containsExactlyInAnyOrderElementsOf(numbered(1, 30));
+  }
+
+  @Test
+  void f4ARunBesideItsFolderIsFoundAfterAJobWithACursorHasWorkedInside() {
+    Path folder = Cli.newPath("");
+    Path job = writing(inSplits(30), folder).channels(2).file();
+    TestDatabase later =
+        Engine.SQLITE.with(
+            "create table t (id integer primary key, v text);" + Numbers.insert(31, 35));
+    Path incremental =
+        writing(JobBuilder.from(later, "t").reading("increColumn", "id"), folder).file();
+    crash(CrashPoint.WHILE_PUBLISHING, "run", job);
+    crash(CrashPoint.AFTER_COMMIT, "run", incremental);
+
+    Cli.run("run", job).succeeded();
+    Cli.run("run", incremental).succeeded();
+
+    assertThat(lines(folder)).hasSize(35).doesNotHaveDuplicates();
+  }
+
+  @Test
   void f4ANewPartitionAppearsWholeAndOneThatIsMadeMeanwhileGetsItsFilesToo() throws IOException {
     TestDatabase source =
         Engine.SQLITE.with(

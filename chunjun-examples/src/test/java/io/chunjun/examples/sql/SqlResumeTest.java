@@ -15,6 +15,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -80,7 +81,7 @@ class SqlResumeTest {
         Sql.file(
             OFTEN,
             slowSource(),
-            Sql.table("o", COLUMNS, target, "t"),
+            Sql.table("o", COLUMNS, target, "t", "sink.parallelism", 1),
             "INSERT INTO o SELECT * FROM t");
     Cli.run("run", job).failed("id=2000", "waits in the ledger");
     target.sql("delete from gate");
@@ -98,14 +99,14 @@ class SqlResumeTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", ", PRIMARY KEY (id) NOT ENFORCED"})
-  void aBadRowIsSetAsideAndReplayed(String key) {
+  @CsvSource({"'', scan", "'', sink", "', PRIMARY KEY (id) NOT ENFORCED', scan"})
+  void aBadRowIsSetAsideAndReplayed(String key, String parallel) {
     TestDatabase source = Numbers.source(Engine.SQLITE, "", 20);
     TestDatabase target = Numbers.gated(Engine.POSTGRESQL, key.isEmpty() ? "" : "primary key", 7);
     Path job =
         Sql.file(
             Sql.table("t", COLUMNS, source, "t", "pre-sql", "create table prepared (n int)"),
-            Sql.table("o", COLUMNS + key, target, "t"),
+            Sql.table("o", COLUMNS + key, target, "t", parallel + ".parallelism", 1),
             "INSERT INTO o SELECT * FROM t");
 
     Cli.run("run", job).failed("id=7");
@@ -148,10 +149,9 @@ class SqlResumeTest {
     Sql.run(
             "SET execution.checkpointing.checkpoints-after-tasks-finish = false",
             Sql.table("t", COLUMNS, Numbers.source(Engine.SQLITE, "", 10), "t"),
-            Sql.table("o", COLUMNS, target, "t"),
+            Sql.table("o", COLUMNS, target, "t", "sink.parallelism", 1),
             "INSERT INTO o SELECT * FROM t")
         .succeeded();
-
     Numbers.assertEachOnce(target, 10);
   }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.chunjun.connector.kit.MySql;
 import io.chunjun.connector.kit.TestDatabase;
+import io.chunjun.core.flink.CrashPoint;
 import io.chunjun.examples.Background;
 import io.chunjun.examples.Cli;
 import io.chunjun.examples.Engine;
@@ -11,6 +12,7 @@ import io.chunjun.examples.JobBuilder;
 import io.chunjun.examples.Sql;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -150,6 +152,97 @@ class RepairBesideJobsTest {
     Verified.of(job, "--repair").leaves("extra t 2");
   }
 
+  @ParameterizedTest
+  @Tag("slow")
+  @ValueSource(strings = {"query", "replacement", "same tables", "view"})
+  void anyUnfinishedRunKeepsARepairOut(String kind) {
+    TestDatabase source = shard("(1, 1, 'a')");
+    TestDatabase target = Engine.POSTGRESQL.with(TABLE);
+    Supplier<JobBuilder> copy =
+        () -> JobBuilder.from(source, "t").to(target, "t").writing("writeMode", "upsert");
+    Path job = copy.get().reading("increColumn", "day").file();
+    Cli.run("run", job).succeeded();
+    String columns = "id BIGINT, v STRING, PRIMARY KEY (id) NOT ENFORCED";
+    System.setProperty(CrashPoint.FAIL_AT, CrashPoint.AFTER_COMMIT.name());
+    try {
+      (switch (kind) {
+            case "query" ->
+                Sql.run(
+                    Sql.table("s", columns, source, "t"),
+                    Sql.table(
+                        "one", columns, Engine.POSTGRESQL.with(TABLE.replace(" t ", " u ")), "u"),
+                    Sql.table("two", columns, target, "t"),
+                    "INSERT INTO one SELECT * FROM s",
+                    "INSERT INTO two SELECT * FROM s");
+            case "replacement" ->
+                Cli.run("sync", source.url(), target.url(), "--if-exists", "replace");
+            case "view" -> {
+              target.sql("create view shown as select * from t");
+              yield JobBuilder.from(shard("(2, 1, 'b')"), "t").to(target, "shown").run();
+            }
+            default -> copy.get().run();
+          })
+          .failed();
+    } finally {
+      System.clearProperty(CrashPoint.FAIL_AT);
+    }
+    target.sql("update t set v = 'x'");
+
+    Cli.run("verify", job, "--repair").failed("an unfinished run writes");
+
+    assertThat(target.sql("select v from t where id = 1")).isEqualTo("x");
+  }
+
+  @Test
+  @Tag("slow")
+  void aJobsPreSqlWaitsForARepair() {
+    String keyless = "create table t (id int, v text);";
+    TestDatabase source =
+        Engine.POSTGRESQL.with(keyless + "insert into t values (1, 'a'), (2, 'b')");
+    TestDatabase target = Engine.POSTGRESQL.with(keyless + GATE);
+    Path job =
+        JobBuilder.from(source, "t")
+            .to(target, "t")
+            .writing("preSql", List.of("delete from t"))
+            .file();
+    Cli.run("run", job).succeeded();
+    target.sql("delete from t where id = 2;" + holdingTheFirst("insert"));
+
+    try (Background repair = new Background("verify", source.url(), target.url(), "--repair")) {
+      repair.until(() -> isAtGate(target));
+      try (Background run = new Background("run", job)) {
+        run.until(() -> waitsForALock(target));
+        target.sql("select nextval('open')");
+        run.result().succeeded();
+      }
+      repair.result();
+    }
+
+    assertThat(target.sql(IDS)).isEqualTo("1\n2");
+  }
+
+  @Test
+  @Tag("slow")
+  void aJobThatBeginsToFollowALogWaitsForARepair() {
+    TestDatabase source = Engine.MARIADB.logging(TABLE + "insert into t values (1, 1, 'old')");
+    TestDatabase target = Engine.POSTGRESQL.with(GATE);
+    Cli.run("sync", source.url(), target.url()).succeeded();
+    target.sql("update t set v = 'bad';" + holdingTheFirst("update"));
+
+    try (Background repair = new Background("verify", source.url(), target.url(), "--repair")) {
+      repair.until(() -> isAtGate(target));
+      source.sql("update t set v = 'new'");
+      try (Background follower =
+          new Background("sync", source.url(), target.url(), "--follow", "--if-exists", "upsert")) {
+        follower.until(() -> waitsForALock(target));
+        assertThat(target.sql("select v from t")).isEqualTo("bad");
+        target.sql("select nextval('open')");
+        repair.result();
+        follower.until(() -> target.sql("select v from t").equals("new"));
+      }
+    }
+  }
+
   @Test
   @Tag("slow")
   void aJobAndItsRepairTakeTurns() {
@@ -268,28 +361,21 @@ class RepairBesideJobsTest {
     TestDatabase target = Engine.POSTGRESQL.with(GATE);
     Cli.run("sync", source.url(), target.url()).succeeded();
     target.sql(
-        """
-        update t set v = 'bad'; select nextval('shut'); create sequence turn;
-        create function slow() returns trigger language plpgsql as $$ begin
-          if nextval('turn') = 1 then perform gate(); end if; return null; end $$;
-        create trigger slow before update on t for each statement execute function slow();
-        create table seen (n serial, v text);
-        create function note() returns trigger language plpgsql as $$ begin
-          insert into seen (v) values (new.v); return null; end $$;
-        create trigger note after update on t for each row execute function note()
-        """);
+        "update t set v = 'bad';"
+            + holdingTheFirst("update")
+            + """
+            create table seen (n serial, v text);
+            create function note() returns trigger language plpgsql as $$ begin
+              insert into seen (v) values (new.v); return null; end $$;
+            create trigger note after update on t for each row execute function note()
+            """);
 
     try (Background repair = new Background("verify", source.url(), target.url(), "--repair")) {
       repair.until(() -> isAtGate(target));
       source.sql("update t set v = 'new'");
       try (Background sync =
           new Background("sync", source.url(), target.url(), "--if-exists", "upsert")) {
-        sync.until(
-            () ->
-                target.count(
-                        "pg_stat_activity where wait_event_type = 'Lock' and datname ="
-                            + " current_database()")
-                    > 0);
+        sync.until(() -> waitsForALock(target));
         target.sql("select nextval('open')");
         sync.result().succeeded();
       }
@@ -316,6 +402,23 @@ class RepairBesideJobsTest {
     JobBuilder.from(shard("(3, 1, 'c')"), "t").to(target, "shown").run().succeeded();
 
     Verified.of(source, target, "--repair").leaves("extra t 3").says("writes it through");
+  }
+
+  /** Shuts the gate, at which the next such statement on t then waits. */
+  private static String holdingTheFirst(String statement) {
+    return """
+    select nextval('shut'); create sequence turn;
+    create function slow() returns trigger language plpgsql as $$ begin
+      if nextval('turn') = 1 then perform gate(); end if; return null; end $$;
+    create trigger slow before %s on t for each statement execute function slow();
+    """
+        .formatted(statement);
+  }
+
+  private static boolean waitsForALock(TestDatabase database) {
+    return database.count(
+            "pg_stat_activity where wait_event_type = 'Lock' and datname = current_database()")
+        > 0;
   }
 
   private static boolean isAtGate(TestDatabase database) {

@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 public final class Locations {
   private static final Pattern BOOKKEEPING =
       Pattern.compile(
-          "\\..*|~\\$.*|_(SUCCESS|chunjun|temporary|schema\\.json|(common_)?metadata|started_.*|committed_.*)");
+          "\\..*|~\\$.*|_(SUCCESS|chunjun(-\\p{XDigit}+)?|temporary|schema\\.json|(common_)?metadata|started_.*|committed_.*)");
 
   private Locations() {}
 

@@ -12,6 +12,7 @@ import io.chunjun.connector.file.volume.Volume;
 import io.chunjun.core.connector.Ledger;
 import io.chunjun.core.connector.TargetState;
 import io.chunjun.core.error.JobFailedException;
+import io.chunjun.core.error.OutageException;
 import io.chunjun.core.error.RefusedException;
 import java.util.List;
 import java.util.Optional;
@@ -55,7 +56,7 @@ final class FolderState implements TargetState, AutoCloseable {
 
   /** Whether the files that are there can be those of a run that is yet to finish. */
   boolean mayHavePublished() {
-    return Stream.concat(Stream.of(work.usual()), work.beside().filter(this::exists).stream())
+    return Stream.concat(Stream.of(work.usual()), beside().filter(this::isVisible).stream())
         .flatMap(this::ownRunsIn)
         .anyMatch(run -> run.isImmediate() || run.isSettled());
   }
@@ -63,8 +64,8 @@ final class FolderState implements TargetState, AutoCloseable {
   /** The work folder beside the root stays in use for as long as it is there. */
   @Override
   public boolean runsOnce() {
-    String beside = work.beside().orElse(null);
-    if (beside == null || !Connection.refusing(() -> suits(beside))) {
+    String beside = Connection.refusing(() -> beside().filter(this::suits)).orElse(null);
+    if (beside == null) {
       return false;
     }
     locks.close();
@@ -201,10 +202,28 @@ final class FolderState implements TargetState, AutoCloseable {
     }
   }
 
+  private Optional<String> beside() {
+    return work.beside().filter(any -> connection.ask("find", work.root(), Volume::movesFolders));
+  }
+
+  /** An unfinished run stays where it is. */
   private boolean suits(String beside) {
-    return connection.ask("find", work.root(), Volume::movesFolders)
-        && (!exists(work.root())
-            || (exists(beside) && ownRunsIn(work.usual()).findAny().isEmpty()));
+    return !exists(work.root())
+        || (isVisible(beside)
+            && (ownRunsIn(beside).findAny().isPresent()
+                || ownRunsIn(work.usual()).allMatch(RunEntry::isImmediate)));
+  }
+
+  /** A user may have no rights outside the root, and then has made no folder there. */
+  private boolean isVisible(String beside) {
+    try {
+      return exists(beside);
+    } catch (OutageException e) {
+      throw e;
+    } catch (JobFailedException e) {
+      LOG.info("Cannot look beside the folder", e);
+      return false;
+    }
   }
 
   private boolean exists(String path) {

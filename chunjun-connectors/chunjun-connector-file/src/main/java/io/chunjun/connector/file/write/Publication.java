@@ -61,6 +61,7 @@ record Publication(
             .toList();
     markers.forEach(this::delete);
     List<Staged> files = files();
+    destinations.forEach(to -> checkNotRemoved(to, files));
     List<IncompleteMark> marks = new ArrayList<>();
     List<NewFolders> drafts = new ArrayList<>();
     for (Destination to : stage.isImmediate() ? List.<Destination>of() : destinations) {
@@ -86,6 +87,23 @@ record Publication(
     }
     marks.forEach(mark -> delete(mark.path()));
     markers.forEach(this::writeEmpty);
+  }
+
+  /** A ledger outside the folder outlasts that, and would count its files as published. */
+  private void checkNotRemoved(Destination to, List<Staged> files) {
+    if (!exists(to.folder())
+        && !exists(stage.draftOf(to))
+        && files.stream()
+            .anyMatch(file -> file.place().startsWith(to.folder() + "/") && !exists(file.path()))) {
+      throw new JobFailedException(
+          connection.shown(to.folder())
+              + " has gone, with files that this run had published. Pass --fresh to write all"
+              + " again.");
+    }
+  }
+
+  private boolean exists(String path) {
+    return connection.ask("find", path, volume -> volume.find(path)).isPresent();
   }
 
   /** Those of its other sinks too, which can have plain names in the same folder. */
@@ -148,9 +166,7 @@ record Publication(
 
   /** A file that has appeared during the run is replaced only if the job says so. */
   private boolean mayTake(String place) {
-    return !place.isEmpty()
-        && (destinations.get(0).mode().replaces()
-            || connection.ask("find", place, volume -> volume.find(place)).isEmpty());
+    return !place.isEmpty() && (destinations.get(0).mode().replaces() || !exists(place));
   }
 
   private void removeOld(Volume volume, Destination to, Set<String> own) throws IOException {
