@@ -170,9 +170,9 @@ class RepairBesideJobsTest {
                 Sql.run(
                     Sql.table("s", columns, source, "t"),
                     Sql.table(
-                        "one", columns, Engine.POSTGRESQL.with(TABLE.replace(" t ", " u ")), "u"),
+                        "ahead", columns, Engine.POSTGRESQL.with(TABLE.replace(" t ", " u ")), "u"),
                     Sql.table("two", columns, target, "t"),
-                    "INSERT INTO one SELECT * FROM s",
+                    "INSERT INTO ahead SELECT * FROM s",
                     "INSERT INTO two SELECT * FROM s");
             case "replacement" ->
                 Cli.run("sync", source.url(), target.url(), "--if-exists", "replace");
