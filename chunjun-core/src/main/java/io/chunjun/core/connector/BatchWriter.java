@@ -4,6 +4,7 @@ import io.chunjun.core.catalog.Column;
 import io.chunjun.core.row.Lane;
 import io.chunjun.core.row.RowBatch;
 import java.util.List;
+import java.util.Optional;
 
 /** Writes the batches of one split after another, on one thread. */
 public interface BatchWriter extends AutoCloseable {
@@ -15,6 +16,22 @@ public interface BatchWriter extends AutoCloseable {
    * @throws RowsRefusedException if a row's data is at fault; none of the range is then written
    */
   int write(int table, RowBatch batch, int from, int to) throws RowsRefusedException;
+
+  /**
+   * Begins to write several batches of inserts as one, if the target gains by that. Until the flow
+   * has ended or is refused, nothing else is asked of this writer but to close.
+   */
+  default Optional<Flow> flow(int table) {
+    return Optional.empty();
+  }
+
+  /** After a refusal, none of its batches is written. */
+  interface Flow {
+    void add(RowBatch batch) throws RowsRefusedException;
+
+    /** Returns how many rows were skipped. */
+    long end() throws RowsRefusedException;
+  }
 
   /**
    * Tells the source's columns of the batches that follow, for a target that has none of its own.

@@ -19,6 +19,7 @@ import io.chunjun.core.transform.Steps;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.apache.flink.api.connector.sink2.SinkWriter;
@@ -55,6 +56,10 @@ public final class LaneWriter implements SinkWriter<Event> {
     private long skipped;
     private long dirty;
     private long bytes;
+    private @Nullable Streak streak;
+
+    /** Where one row is refused others often are, and each would spoil a whole streak. */
+    private boolean hasRefusals;
 
     Open(Lane lane, Journal.Transaction journal) {
       this.lane = lane;
@@ -87,10 +92,16 @@ public final class LaneWriter implements SinkWriter<Event> {
 
   @Override
   public void write(Event event, Context context) {
-    accept(event);
+    take(event);
   }
 
+  /** When it returns, the caller may use the writer's connection. */
   public void accept(Event event) {
+    take(event);
+    endStreak();
+  }
+
+  private void take(Event event) {
     long start = System.nanoTime();
     if (event instanceof Event.Rows rows && steps != null) {
       transform(rows, steps);
@@ -132,6 +143,7 @@ public final class LaneWriter implements SinkWriter<Event> {
   }
 
   private void announce(Event.Schema schema) {
+    endStreak();
     writer.announce(schema.table(), schema.columns());
     TargetTable target = targets.get(schema.table());
     fitters.put(
@@ -175,8 +187,35 @@ public final class LaneWriter implements SinkWriter<Event> {
     into.bytes += batch.byteSize();
     RowFitter.Fitted fitted = fitter.fit(batch);
     fitted.rejections().forEach(rejection -> reject(into, rejection, "conversionErrors"));
-    if (fitted.rows().size() > 0) {
+    if (fitted.rows().size() == 0) {
+      return;
+    }
+    if (into.hasRefusals || batch.isChangelog()) {
+      endStreak();
+    } else if (into.streak == null && batch.byteSize() >= RowBatch.FULL_AT_BYTES / 2) {
+      into.streak = writer.flow(into.lane.table()).map(Streak::new).orElse(null);
+    }
+    if (into.streak == null) {
       writeOrBisect(into, fitted, 0, fitted.rows().size());
+    } else if (!into.streak.add(fitted)) {
+      endStreak();
+    }
+  }
+
+  /** It must come before any other use of the writer, and so of the ledger. */
+  private void endStreak() {
+    Open into = open;
+    Streak streak = into == null ? null : into.streak;
+    if (into == null || streak == null) {
+      return;
+    }
+    into.streak = null;
+    OptionalLong skipped = streak.end();
+    if (skipped.isPresent()) {
+      into.skipped += skipped.getAsLong();
+    } else {
+      into.hasRefusals = true;
+      streak.batches().forEach(batch -> writeOrBisect(into, batch, 0, batch.rows().size()));
     }
   }
 
@@ -200,6 +239,7 @@ public final class LaneWriter implements SinkWriter<Event> {
   }
 
   private void reject(Open from, Rejection rejection, String metric) {
+    endStreak();
     boolean isNull =
         rejection.offending().size() == 1 && rejection.offending().get(0).value() == null;
     from.dirty++;
@@ -211,6 +251,7 @@ public final class LaneWriter implements SinkWriter<Event> {
   /** Returns what the transaction held. */
   public Journal.Totals commit(Event.SplitEnd end) {
     Open done = enter(end.lane());
+    endStreak();
     long written = done.rows - done.skipped - done.dirty;
     Journal.Totals totals = new Journal.Totals(written, done.skipped, done.dirty, done.bytes);
     done.journal.commit(end, totals, () -> commitRows(done));

@@ -1,6 +1,6 @@
 package io.chunjun.connector.postgresql;
 
-import io.chunjun.connector.jdbc.dialect.Loader;
+import io.chunjun.connector.jdbc.dialect.FlowingLoader;
 import io.chunjun.connector.jdbc.dialect.TabbedRows;
 import io.chunjun.connector.jdbc.dialect.WriteTarget;
 import io.chunjun.core.catalog.Column;
@@ -12,13 +12,14 @@ import io.chunjun.core.type.Kind;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.copy.CopyIn;
 
 /**
  * Adds rows with COPY: in the binary format or, for types and special values that only the server
  * can parse, in the text format.
  */
-final class CopyLoader implements Loader {
+final class CopyLoader implements FlowingLoader {
   /** The server works on each piece while the next is encoded. */
   private static final int PIECE = 64 << 10;
 
@@ -33,6 +34,11 @@ final class CopyLoader implements Loader {
   private final BinaryEncoder[] encoders;
   private final TabbedRows text;
   private final Bytes buffer = new Bytes(2 * PIECE);
+  private @Nullable CopyIn copy;
+  private boolean isBinary;
+
+  /** The rows that were added since the last end, and that the server has not counted. */
+  private int uncounted;
 
   CopyLoader(PostgresSession session, String quotedTable, WriteTarget target) {
     List<Column> columns = target.columns();
@@ -55,23 +61,61 @@ final class CopyLoader implements Loader {
   }
 
   @Override
-  public int load(RowBatch batch, int from, int to) throws SQLException {
+  public void add(RowBatch batch, int from, int to) throws SQLException {
     boolean binary =
         encoders.length == batch.width()
             && IntStream.range(0, batch.width()).noneMatch(i -> batch.column(i).hasSpecials());
-    CopyIn copy = session.copies().copyIn(binary ? statement + " (FORMAT binary)" : statement);
+    try {
+      if (binary != isBinary) {
+        endStatement();
+      }
+      CopyIn open = copy == null ? beginStatement(binary) : copy;
+      for (int row = from; row < to; ) {
+        row = binary ? encodeBinary(batch, row, to) : encodeText(batch, row, to);
+        send(open);
+      }
+      uncounted += to - from;
+    } catch (SQLException e) {
+      copy = null;
+      uncounted = 0;
+      throw e;
+    }
+  }
+
+  @Override
+  public int end() throws SQLException {
+    try {
+      endStatement();
+      return uncounted;
+    } finally {
+      uncounted = 0;
+    }
+  }
+
+  private CopyIn beginStatement(boolean binary) throws SQLException {
+    CopyIn begun = session.copies().copyIn(binary ? statement + " (FORMAT binary)" : statement);
+    copy = begun;
+    isBinary = binary;
     buffer.clear();
     buffer.add(BinaryEncoder.HEADER, 0, binary ? BinaryEncoder.HEADER.length : 0);
-    int row = from;
-    while (row < to) {
-      row = binary ? encodeBinary(batch, row, to) : encodeText(batch, row, to);
-      if (binary && row == to) {
+    return begun;
+  }
+
+  private void endStatement() throws SQLException {
+    CopyIn open = copy;
+    copy = null;
+    if (open != null) {
+      if (isBinary) {
         buffer.addShort(-1);
+        send(open);
       }
-      copy.writeToCopy(buffer.array(), 0, buffer.size());
-      buffer.clear();
+      uncounted -= (int) open.endCopy();
     }
-    return to - from - (int) copy.endCopy();
+  }
+
+  private void send(CopyIn open) throws SQLException {
+    open.writeToCopy(buffer.array(), 0, buffer.size());
+    buffer.clear();
   }
 
   /** Returns the first row that is not in the piece. */

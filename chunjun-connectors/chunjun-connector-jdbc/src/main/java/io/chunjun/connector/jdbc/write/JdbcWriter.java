@@ -14,6 +14,8 @@ import io.chunjun.core.row.Lane;
 import io.chunjun.core.row.RowBatch;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Flow;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -40,16 +42,19 @@ final class JdbcWriter implements BatchWriter {
 
   @Override
   public int write(int table, RowBatch batch, int from, int to) throws RowsRefusedException {
-    Destination destination = destinations.get(table);
     try {
-      Session open = begun(destination);
-      if (current == null || current.table() != table) {
-        closeTable();
-        current = new TableWriter(table, open, destination.target());
-      }
-      return current.write(batch, from, to);
+      return writerOf(table).write(batch, from, to);
     } catch (SQLException e) {
-      throw SqlErrors.failure("Writing " + destination.label() + " failed", e);
+      throw SqlErrors.failure("Writing " + destinations.get(table).label() + " failed", e);
+    }
+  }
+
+  @Override
+  public Optional<Flow> flow(int table) {
+    try {
+      return writerOf(table).flow();
+    } catch (SQLException e) {
+      throw SqlErrors.failure("Writing " + destinations.get(table).label() + " failed", e);
     }
   }
 
@@ -87,6 +92,16 @@ final class JdbcWriter implements BatchWriter {
         session.close();
       }
     }
+  }
+
+  private TableWriter writerOf(int table) throws SQLException {
+    Destination destination = destinations.get(table);
+    Session open = begun(destination);
+    if (current == null || current.table() != table) {
+      closeTable();
+      current = new TableWriter(table, open, destination.target());
+    }
+    return current;
   }
 
   /** The destination's session, with a transaction open. */

@@ -2,18 +2,22 @@ package io.chunjun.connector.jdbc.write;
 
 import io.chunjun.connector.jdbc.dialect.DistinctKeys;
 import io.chunjun.connector.jdbc.dialect.Dml;
+import io.chunjun.connector.jdbc.dialect.FlowingLoader;
 import io.chunjun.connector.jdbc.dialect.KeyedLoader;
 import io.chunjun.connector.jdbc.dialect.Loader;
 import io.chunjun.connector.jdbc.dialect.RowStatement;
 import io.chunjun.connector.jdbc.dialect.Session;
+import io.chunjun.connector.jdbc.dialect.SqlErrors;
 import io.chunjun.connector.jdbc.dialect.WriteTarget;
 import io.chunjun.connector.jdbc.dialect.Writing;
+import io.chunjun.core.connector.BatchWriter;
 import io.chunjun.core.connector.RowsRefusedException;
 import io.chunjun.core.connector.WriteMode;
 import io.chunjun.core.error.JobFailedException;
 import io.chunjun.core.row.RowBatch;
 import java.sql.SQLException;
 import java.sql.Savepoint;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Applies rows to one table in their order, all of a range or none. */
@@ -25,6 +29,11 @@ final class TableWriter implements AutoCloseable {
   private final boolean canRollBack;
   private final Loader loader;
   private @Nullable RowStatement deleter;
+
+  @FunctionalInterface
+  private interface Statements {
+    int run() throws SQLException, RowsRefusedException;
+  }
 
   TableWriter(int table, Session session, WriteTarget target) throws SQLException {
     this.table = table;
@@ -63,15 +72,55 @@ final class TableWriter implements AutoCloseable {
     return writeAll(batch, from, to);
   }
 
+  /** Nothing if each batch needs statements of its own. */
+  Optional<BatchWriter.Flow> flow() throws SQLException {
+    if (!canRollBack || !(loader instanceof FlowingLoader flowing)) {
+      return Optional.empty();
+    }
+    Savepoint savepoint = session.connection().setSavepoint();
+    return Optional.of(
+        new BatchWriter.Flow() {
+          @Override
+          public void add(RowBatch batch) throws RowsRefusedException {
+            step(
+                () -> {
+                  flowing.add(batch, 0, batch.size());
+                  return 0;
+                });
+          }
+
+          @Override
+          public long end() throws RowsRefusedException {
+            return step(() -> released(savepoint, flowing.end()));
+          }
+
+          private int step(Statements statements) throws RowsRefusedException {
+            try {
+              return orRollBack(savepoint, statements);
+            } catch (SQLException e) {
+              throw SqlErrors.failure("Writing " + target.table().name() + " failed", e);
+            }
+          }
+        });
+  }
+
   private int writeAll(RowBatch batch, int from, int to) throws SQLException, RowsRefusedException {
     Savepoint savepoint = canRollBack ? session.connection().setSavepoint() : null;
+    return orRollBack(savepoint, () -> released(savepoint, apply(batch, from, to)));
+  }
+
+  private int released(@Nullable Savepoint savepoint, int skipped) throws SQLException {
+    if (savepoint != null) {
+      writing.release(savepoint);
+    }
+    return skipped;
+  }
+
+  private int orRollBack(@Nullable Savepoint savepoint, Statements statements)
+      throws SQLException, RowsRefusedException {
     RowsRefusedException refusal;
     try {
-      int skipped = apply(batch, from, to);
-      if (savepoint != null) {
-        writing.release(savepoint);
-      }
-      return skipped;
+      return statements.run();
     } catch (RowsRefusedException e) {
       refusal = e;
     } catch (SQLException e) {

@@ -1,0 +1,19 @@
+package io.chunjun.connector.jdbc.dialect;
+
+import io.chunjun.core.row.RowBatch;
+import java.sql.SQLException;
+
+/** A loader whose statement can stay open for further batches. */
+public interface FlowingLoader extends Loader {
+  /** Until {@link #end} or an exception, the connection can do nothing else. */
+  void add(RowBatch batch, int from, int to) throws SQLException;
+
+  /** Returns how many of the added rows were skipped. */
+  int end() throws SQLException;
+
+  @Override
+  default int load(RowBatch batch, int from, int to) throws SQLException {
+    add(batch, from, to);
+    return end();
+  }
+}
