@@ -12,11 +12,14 @@ final class Crashes {
   private static final String MAY_REPEAT = "(?i)at.least.once|twice|repeat";
   private static final String MAY_LOSE = "(?i)at.most.once|\\blos[et]";
 
+  /** Without it the simplest query commits split by split, which the JSON form tests already. */
+  private static final JobOptions BY_CHECKPOINTS = JobOptions.NONE.inSql("sink.parallelism", 1);
+
   private Crashes() {}
 
   static void ofReader(Trial trial, JobForm form, Capability read) {
     TestTable table = trial.keyed();
-    Reception reception = new Reception(trial, form, table, read, JobOptions.NONE);
+    Reception reception = new Reception(trial, form, table, read, JobOptions.NONE, BY_CHECKPOINTS);
     boolean keepsRows = trial.subject().retention() != Subject.Retention.NONE;
     List<TestRow> rows = new ArrayList<>(trial.rows(1, 10, "first"));
     String output;
@@ -52,7 +55,7 @@ final class Crashes {
     table.listen();
     List<TestRow> rows = trial.rows(1, 30, "a");
     JobEnd reader = trial.localReader(rows).and(JobOptions.NONE.inJson("splitSize", 10));
-    TrialJob job = trial.job(form, reader, trial.writer(table));
+    TrialJob job = trial.job(form, reader, trial.writer(table).and(BY_CHECKPOINTS));
     // A JSON job commits each split, so its second crash comes with rows in the target.
     List<CrashPoint> points =
         form == JobForm.JSON

@@ -18,10 +18,22 @@ final class Reception {
   private Instant nextKnock = Instant.MIN;
 
   Reception(Trial trial, JobForm form, TestTable source, Capability read, JobOptions more) {
+    this(trial, form, source, read, more, JobOptions.NONE);
+  }
+
+  Reception(
+      Trial trial,
+      JobForm form,
+      TestTable source,
+      Capability read,
+      JobOptions more,
+      JobOptions writing) {
     this.trial = trial;
     this.source = source;
     this.target = trial.localTarget();
-    this.job = trial.job(form, trial.reader(source, read).and(more), trial.localWriter(target));
+    this.job =
+        trial.job(
+            form, trial.reader(source, read).and(more), trial.localWriter(target).and(writing));
     this.endless = read == Capability.STREAM_READ;
   }
 
