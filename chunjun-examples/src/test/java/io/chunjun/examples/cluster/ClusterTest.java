@@ -108,7 +108,7 @@ class ClusterTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"json", "sql"})
+  @ValueSource(strings = {"json", "sql", "sql by splits"})
   @Tag("slow")
   void aTaskManagerKilledInMidCopyLeavesEachRowOnce(String kind) throws IOException {
     TestDatabase target = Engine.MARIADB.with(KEYLESS);
@@ -453,7 +453,16 @@ class ClusterTest {
                 100,
                 "scan.where",
                 "paced(id)"),
-            Sql.table("o", COLUMNS, target, "t", "sink.post-sql", last),
+            // With a sink's own parallelism, the job goes by checkpoints.
+            Sql.table(
+                "o",
+                COLUMNS,
+                target,
+                "t",
+                "sink.post-sql",
+                last,
+                kind.equals("sql") ? "sink.parallelism" : "scan.parallelism",
+                2),
             "INSERT INTO o SELECT * FROM t");
   }
 
