@@ -13,10 +13,10 @@ import java.util.stream.Collectors;
  * <p>Invariant: a run has announced its tables, and then signed them, before it changes anything in
  * them. Signing waits for a repair that is writing.
  */
-public record Announcements(JobIdentity job) {
+public record Announcements(RunBook book) {
   private static final String ALL = "writing/";
 
-  /** The tables of all unfinished runs, but for those of one {@link #name}. */
+  /** The tables of all unfinished runs, but for those of one {@link #nameOf name}. */
   public static Set<String> tablesIn(Ledger ledger, String exceptOf) {
     return ledger.read(ALL).entrySet().stream()
         .filter(entry -> !entry.getKey().startsWith(ALL + exceptOf + "/"))
@@ -30,7 +30,7 @@ public record Announcements(JobIdentity job) {
         .collect(Collectors.toSet());
   }
 
-  public String name() {
+  public static String nameOf(JobIdentity job) {
     return job.route() + "/" + job.key();
   }
 
@@ -43,8 +43,9 @@ public record Announcements(JobIdentity job) {
   }
 
   public void announce(Ledger ledger, List<String> tables) {
-    String key = ALL + name() + "/" + JobIdentity.hash(tables.toArray(String[]::new));
-    if (ledger.get(key).isEmpty()) {
+    String key = ALL + nameOf(book.job()) + "/" + JobIdentity.hash(tables.toArray(String[]::new));
+    // A run whose book is elsewhere would never take its entry back.
+    if (book.isInTarget() && ledger.get(key).isEmpty()) {
       ledger.swap(key, Ledger.ABSENT, Format.start().with("tables", tables).toString());
     }
     new Origins(ledger).sign(Origins.newSignature(), tables, List.of());

@@ -142,7 +142,7 @@ public final class Copier {
     run.locations().opened(active.book());
     report(RunStatus.State.RUNNING);
     try {
-      stages.announce(new Announcements(active.book().job()));
+      stages.announce(new Announcements(active.book()));
       active.runScriptsBefore();
       stages.beforeLoad();
       new Load(run, host, opening.attempt, active, this::report).run(work, printsRows);

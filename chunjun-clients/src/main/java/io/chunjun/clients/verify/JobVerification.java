@@ -93,7 +93,7 @@ public record JobVerification(OpenJob job, Host host) {
             work.steps(),
             work.tables(),
             targets,
-            hasCursor ? new Announcements(work.identity()).name() : ""),
+            hasCursor ? Announcements.nameOf(work.identity()) : ""),
         verifier.request(),
         watch.elapsed());
   }

@@ -160,12 +160,7 @@ abstract class ServerJobs {
   void aNewFolderAppearsWithAllItsFilesWhereFoldersCanBeRenamed() {
     List<String> rows = numbers(3_000);
     put("in.csv", String.join("\n", rows));
-    Path job =
-        copy(files, "in.csv", "out")
-            .reading("splitSize", 2_000)
-            .writing("workPath", root + "/work")
-            .channels(3)
-            .file();
+    Path job = copy(files, "in.csv", "out").reading("splitSize", 2_000).channels(3).file();
 
     crash(job, CrashPoint.WHILE_PUBLISHING);
     assertThat(lines(root + "/out").size() == rows.size())
@@ -181,6 +176,7 @@ abstract class ServerJobs {
     try (FileServer own = new FileServer(server.kind())) {
       ServerFiles there = ServerFiles.of(own);
       there.write(there.root() + "/in.csv", String.join("\n", rows).getBytes(UTF_8));
+      there.write(there.root() + "/out/.there", new byte[0]);
       Path job =
           copy(there, "in.csv", "out")
               .reading("splitSize", 2_000_000)
