@@ -92,6 +92,14 @@ final class CopyLoader implements FlowingLoader {
     }
   }
 
+  /** The driver would let a rollback wait for ever behind an open COPY. */
+  @Override
+  public void close() {
+    if (copy != null) {
+      session.abort();
+    }
+  }
+
   private CopyIn beginStatement(boolean binary) throws SQLException {
     CopyIn begun = session.copies().copyIn(binary ? statement + " (FORMAT binary)" : statement);
     copy = begun;
