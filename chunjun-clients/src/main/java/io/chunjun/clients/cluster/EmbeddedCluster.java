@@ -45,7 +45,9 @@ final class EmbeddedCluster extends MiniCluster {
   private final Map<String, Tally> tallies;
 
   EmbeddedCluster(MiniClusterConfiguration configuration, Map<String, Tally> tallies) {
-    super(configuration, () -> Reference.owned(rpcSystem(configuration.getConfiguration())));
+    super(
+        configuration,
+        () -> Reference.owned(new SharedRpc(rpcSystem(configuration.getConfiguration()))));
     this.tallies = tallies;
   }
 
