@@ -68,13 +68,14 @@ public final class ColumnVector implements Serializable {
   }
 
   public void addNull() {
-    append(0, NULL);
+    append(0);
+    states[size - 1] = NULL;
     nulls++;
   }
 
   /** Adds a value in the carrier's unit; see {@link Kind}. */
   public void addLong(long value) {
-    append(value, PLAIN);
+    append(value);
   }
 
   public void addFloat(float value) {
@@ -90,7 +91,7 @@ public final class ColumnVector implements Serializable {
       heap = Arrays.copyOf(heap, Math.max(Math.addExact(heapSize, length), 2 * heapSize));
     }
     System.arraycopy(bytes, offset, heap, heapSize, length);
-    append((long) heapSize << 32 | length, PLAIN);
+    append((long) heapSize << 32 | length);
     heapSize += length;
   }
 
@@ -98,7 +99,8 @@ public final class ColumnVector implements Serializable {
   public void addSpecial(Object value) {
     specials.put(size, value);
     specialBytes += Boxes.weight(value);
-    append(0, SPECIAL);
+    append(0);
+    states[size - 1] = SPECIAL;
   }
 
   /** Adds a boxed value: in the carrier if that holds it exactly, else as special. */
@@ -134,6 +136,7 @@ public final class ColumnVector implements Serializable {
       } else if (!type.inLong()) {
         heapSize = offsetAt(row);
       }
+      states[row] = PLAIN;
     }
   }
 
@@ -192,12 +195,12 @@ public final class ColumnVector implements Serializable {
     return (long) size * Long.BYTES + heapSize + specialBytes;
   }
 
-  private void append(long cell, byte state) {
+  /** Its state is plain, as that of all unused cells. */
+  private void append(long cell) {
     if (size == cells.length) {
       cells = Arrays.copyOf(cells, 2 * size);
       states = Arrays.copyOf(states, 2 * size);
     }
-    cells[size] = cell;
-    states[size++] = state;
+    cells[size++] = cell;
   }
 }

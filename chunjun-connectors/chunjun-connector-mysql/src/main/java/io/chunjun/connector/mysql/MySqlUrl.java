@@ -141,6 +141,8 @@ final class MySqlUrl {
     driver.setProperty("allowMultiQueries", String.valueOf(purpose == Purpose.ADMINISTER));
     driver.setProperty("useServerPrepStmts", "true");
     driver.setProperty("cacheCodecs", "true");
+    // The usual stream takes a lock twice for each row.
+    driver.setProperty("useReadAheadInput", "true");
     Stream.of(
             "tinyInt1isBit", "jdbcCompliantTruncation", "useBulkStmtsForInserts", "permitRedirect")
         .forEach(name -> driver.setProperty(name, "false"));
