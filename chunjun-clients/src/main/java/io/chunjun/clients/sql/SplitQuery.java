@@ -74,13 +74,19 @@ record SplitQuery(
           new Work.Loading(
               Submission.Pipeline.chain(
                   attempt.suited(events),
-                  read -> end.step().apply(steps.apply(start.step().apply(read))),
+                  read -> end.step().apply(rowsOf(read)),
                   plan.sink().apply(options.reaches(active.book()) ? left.journal() : Journal.NONE),
                   options.fitted(Math.min(parallelism(), left.lanes().size()), attempt.notes())),
               active.id(),
               source.tables(),
               tally));
     }
+  }
+
+  private DataStream<RowData> rowsOf(DataStream<Event> read) {
+    return start.planned().getTransformation().equals(end.planned().getTransformation())
+        ? start.stepToEnd().apply(read)
+        : steps.apply(start.step().apply(read));
   }
 
   private int parallelism() {

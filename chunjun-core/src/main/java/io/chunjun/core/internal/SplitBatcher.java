@@ -3,10 +3,15 @@ package io.chunjun.core.internal;
 import static java.util.Objects.requireNonNull;
 
 import io.chunjun.core.catalog.Column;
+import io.chunjun.core.row.ColumnVector;
 import io.chunjun.core.row.Event;
 import io.chunjun.core.row.Lane;
 import io.chunjun.core.row.RowBatch;
 import io.chunjun.core.sql.RowCodec;
+import io.chunjun.core.type.Kind;
+import io.chunjun.core.type.Trait;
+import io.chunjun.core.type.ValueType;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
@@ -72,6 +77,30 @@ public final class SplitBatcher extends AbstractStreamOperator<Event>
     }
   }
 
+  /** Sends a batch on whole, if making rows of it and gathering those would give the same cells. */
+  public boolean passOn(Lane of, RowBatch rows) {
+    List<ColumnVector> vectors = new ArrayList<>();
+    for (int i = 0; i < columns.size(); i++) {
+      ColumnVector vector = rows.column(i);
+      ValueType type = columns.get(i).type();
+      boolean isSame =
+          vector.type().kind() == type.kind()
+              && !vector.hasSpecials()
+              && !type.has(Trait.NESTED)
+              && (type.kind() != Kind.DECIMAL
+                  || (type.inLong()
+                      && vector.type().inLong()
+                      && vector.type().scale() == type.scale()));
+      if (!isSame) {
+        return false;
+      }
+      vectors.add(vector.as(type));
+    }
+    announce();
+    send(new Event.Rows(of, 0, rows.withColumns(vectors)));
+    return true;
+  }
+
   public void send(Event event) {
     output.collect(new StreamRecord<>(event));
   }
@@ -85,10 +114,14 @@ public final class SplitBatcher extends AbstractStreamOperator<Event>
   }
 
   private RowBatch batch() {
+    announce();
+    return requireNonNull(batch);
+  }
+
+  private void announce() {
     if (batch == null) {
       send(new Event.Schema(0, 0, columns));
       batch = RowBatch.of(columns);
     }
-    return batch;
   }
 }

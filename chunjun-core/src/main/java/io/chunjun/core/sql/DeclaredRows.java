@@ -58,6 +58,16 @@ final class DeclaredRows {
   }
 
   void forEach(RowBatch batch, Consumer<RowData> action) {
+    forEachFitted(fitted(batch), action);
+  }
+
+  void forEachFitted(RowBatch fitted, Consumer<RowData> action) {
+    for (int row = 0; row < fitted.size(); row++) {
+      action.accept(codec.row(fitted, row));
+    }
+  }
+
+  RowBatch fitted(RowBatch batch) {
     RowFitter.Fitted fitted =
         fitter.fit(batch.withColumns(positions.stream().map(batch::column).toList()));
     for (Rejection rejection : fitted.rejections()) {
@@ -67,8 +77,6 @@ final class DeclaredRows {
                   + table
                   + " is declared too narrow for a row. Widen the type, or declare it STRING."));
     }
-    for (int row = 0; row < batch.size(); row++) {
-      action.accept(codec.row(fitted.rows(), row));
-    }
+    return fitted.rows();
   }
 }

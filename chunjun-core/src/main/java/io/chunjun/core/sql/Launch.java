@@ -58,12 +58,14 @@ public interface Launch {
    *
    * @param planned its rows in the planner's graph
    * @param step makes the same rows in another graph
+   * @param stepToEnd the same where the last step comes next, which can then take whole batches
    */
   record Start(
       DataStream<RowData> planned,
       Supplier<SourceSide> opener,
       int parallelism,
-      Function<DataStream<Event>, DataStream<RowData>> step) {}
+      Function<DataStream<Event>, DataStream<RowData>> step,
+      Function<DataStream<Event>, DataStream<RowData>> stepToEnd) {}
 
   /** A query's last step, in the same terms. */
   record End(DataStream<RowData> planned, Function<DataStream<RowData>, DataStream<Event>> step) {}

@@ -184,8 +184,8 @@ public sealed class ScanTable
                   planned,
                   this::open,
                   wished,
-                  events ->
-                      events.flatMap(new SplitRows(wanted()), rows).name("rows").uid("rows")));
+                  events -> SplitRows.of(events, wanted(), rows, false),
+                  events -> SplitRows.of(events, wanted(), rows, true)));
       return planned;
     }
   }

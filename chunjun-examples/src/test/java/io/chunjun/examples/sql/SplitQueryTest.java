@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A query that only filters and changes rows, and so commits split by split. */
 class SplitQueryTest {
@@ -79,6 +80,34 @@ class SplitQueryTest {
         .succeeded();
 
     assertThat(target.count("t where length(v) = 50000 + id")).isEqualTo(120);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"DECIMAL(9, 1)", "DECIMAL(12, 3)", "DECIMAL(30, 3)"})
+  void aPlainCopyWritesWhatAQueryOfItsRowsWould(String number) {
+    TestDatabase source =
+        Engine.POSTGRESQL.with(
+            "create table t (id int primary key, n numeric(9, 1), b boolean, at timestamp, v text);"
+                + " insert into t values (1, 1.5, true, '2024-02-29 01:02:03.000004', 'é'),"
+                + " (2, null, null, null, null), (3, -20, false, '0001-01-01', '')");
+    TestDatabase target =
+        Engine.POSTGRESQL.with(
+            "create table whole (id text, n text, b text, at text, v text); create table rowwise"
+                + " (like whole)");
+    String columns = "id BIGINT, n " + number + ", b BOOLEAN, `at` TIMESTAMP(6), v STRING";
+    String from = Sql.table("t", columns, source, "t");
+
+    Sql.run(from, Sql.table("o", columns, target, "whole"), "INSERT INTO o SELECT * FROM t")
+        .succeeded();
+    Sql.run(
+            from,
+            Sql.table("o", columns, target, "rowwise"),
+            "INSERT INTO o SELECT * FROM t WHERE ABS(id) < 9")
+        .succeeded();
+
+    assertThat(target.count("whole")).isEqualTo(3);
+    assertThat(target.sql("select whole::text from whole order by id"))
+        .isEqualTo(target.sql("select rowwise::text from rowwise order by id"));
   }
 
   @ParameterizedTest
