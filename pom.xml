@@ -23,6 +23,7 @@
     <module>chunjun-restore</module>
     <module>chunjun-connectors</module>
     <module>chunjun-clients</module>
+    <module>chunjun-server</module>
     <module>chunjun-examples</module>
   </modules>
 

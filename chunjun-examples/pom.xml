@@ -20,6 +20,18 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>io.chunjun</groupId>
+      <artifactId>chunjun-server</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
+      <version>4.53.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.networknt</groupId>
       <artifactId>json-schema-validator</artifactId>
       <version>2.0.8</version>
@@ -260,6 +272,25 @@
                 <argument>${project.build.directory}/licenses</argument>
                 <argument>${maven.multiModuleProjectDirectory}/chunjun-connectors/chunjun-connector-flinkcdc</argument>
                 <argument>${maven.multiModuleProjectDirectory}/chunjun-connectors/chunjun-connector-files</argument>
+              </arguments>
+            </configuration>
+          </execution>
+          <execution>
+            <!-- With it, the folder of connectors is a plugin repository. -->
+            <id>plugin-index</id>
+            <phase>package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${maven.multiModuleProjectDirectory}/bin/chunjun</executable>
+              <environmentVariables>
+                <CHUNJUN_NO_BUILD>1</CHUNJUN_NO_BUILD>
+              </environmentVariables>
+              <arguments>
+                <argument>connectors</argument>
+                <argument>index</argument>
+                <argument>${chunjun.dist}/connectors</argument>
               </arguments>
             </configuration>
           </execution>

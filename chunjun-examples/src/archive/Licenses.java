@@ -152,7 +152,7 @@ final class Licenses {
       Files.delete(old);
     }
     List<Jar> shipped = new ArrayList<>();
-    for (String folder : List.of("lib", "connectors", "flink")) {
+    for (String folder : List.of("lib", "connectors", "flink", "server")) {
       for (Path file : under(dist.resolve(folder)).toList()) {
         if (file.toString().endsWith(".jar")) {
           shipped.add(Jar.read(file));

@@ -25,6 +25,7 @@
         <include>lib/**</include>
         <include>connectors/**</include>
         <include>flink/**</include>
+        <include>server/**</include>
       </includes>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>

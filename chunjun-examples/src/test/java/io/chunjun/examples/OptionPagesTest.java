@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.chunjun.clients.job.ConfProp;
 import io.chunjun.clients.job.Role;
 import io.chunjun.clients.job.Settings;
+import io.chunjun.clients.job.SyncFile;
 import io.chunjun.clients.reference.CapabilityTable;
 import io.chunjun.clients.reference.OptionTable;
 import io.chunjun.core.connector.Connector;
@@ -103,6 +104,7 @@ class OptionPagesTest {
             page.append(
                 String.format("| [`%s`](options/%1$s.md) | %s |\n", each.name(), each.summary())));
     section(page, "Job file", Settings.FILE);
+    section(page, "A sync's file", SyncFile.FILE);
     section(page, "-confProp", ConfProp.OPTIONS);
     section(page, "Every SQL table", inSql(TableOptions.OWN));
     return page.toString();

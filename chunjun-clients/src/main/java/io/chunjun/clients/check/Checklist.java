@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.Strings;
 import io.chunjun.core.connector.Finding;
 import io.chunjun.core.error.RefusedException;
+import io.chunjun.core.error.Secrets;
+import io.chunjun.core.json.Json;
 import io.chunjun.core.option.OptionType;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -13,6 +15,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** The items of one check. */
 public final class Checklist {
@@ -64,8 +67,35 @@ public final class Checklist {
     return items.stream().anyMatch(item -> item.level() == Finding.Level.FAILED);
   }
 
-  /** By topic. After a failure, what has passed would only bury it. */
   public String text() {
+    return shown().map(Checklist::line).collect(joining("\n"));
+  }
+
+  public List<Json> json() {
+    return shown()
+        .map(
+            item ->
+                new Json()
+                    .with("level", OptionType.spelling(item.level().name()))
+                    .with("topic", topicOf(item))
+                    .with("text", Secrets.mask(item.text())))
+        .toList();
+  }
+
+  private static String line(Finding item) {
+    return "  "
+        + OptionType.spelling(item.level().name())
+        + "  "
+        + Strings.padEnd(topicOf(item), TOPIC_WIDTH, ' ')
+        + item.text().replace("\n", "\n" + " ".repeat(TOPIC_WIDTH + "  passed  ".length()));
+  }
+
+  private static String topicOf(Finding item) {
+    return item.topic().name().toLowerCase(Locale.ROOT).replace('_', ' ');
+  }
+
+  /** By topic. After a failure, what has passed would only bury it. */
+  private Stream<Finding> shown() {
     boolean hasFailed = hasFailed();
     // A job's guarantee is that of its weakest part.
     boolean isWeak =
@@ -85,18 +115,6 @@ public final class Checklist {
                 !hasFailed
                     || item.level() != Finding.Level.PASSED
                     || item.topic() == Finding.Topic.CONNECTION)
-        .sorted(Comparator.comparing(Finding::topic))
-        .map(
-            item ->
-                "  "
-                    + OptionType.spelling(item.level().name())
-                    + "  "
-                    + Strings.padEnd(
-                        item.topic().name().toLowerCase(Locale.ROOT).replace('_', ' '),
-                        TOPIC_WIDTH,
-                        ' ')
-                    + item.text()
-                        .replace("\n", "\n" + " ".repeat(TOPIC_WIDTH + "  passed  ".length())))
-        .collect(joining("\n"));
+        .sorted(Comparator.comparing(Finding::topic));
   }
 }

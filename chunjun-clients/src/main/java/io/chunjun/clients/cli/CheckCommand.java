@@ -17,6 +17,8 @@ import io.chunjun.core.connector.Database;
 import io.chunjun.core.connector.Finding;
 import io.chunjun.core.connector.JobContext;
 import io.chunjun.core.error.RefusedException;
+import io.chunjun.core.error.Secrets;
+import io.chunjun.core.json.Json;
 import io.chunjun.restore.Intent;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,6 +28,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 
@@ -64,6 +67,9 @@ final class CheckCommand implements Subcommand {
   @CommandLine.Option(names = "--fresh", description = "The same.")
   boolean fresh;
 
+  @CommandLine.Option(names = "--json", description = "Print each result as a line of JSON.")
+  boolean json;
+
   @CommandLine.Mixin JobFlags flags = new JobFlags();
   @CommandLine.Mixin EndFlags both = new EndFlags();
   @CommandLine.Mixin TableFlags creating = new TableFlags();
@@ -73,17 +79,19 @@ final class CheckCommand implements Subcommand {
   public int execute(Installation installation) {
     log.checkUse();
     if (namesDatabases()) {
+      String ends =
+          files.stream()
+              .map(end -> SyncCommand.shown(end).replace(":@", "@"))
+              .collect(joining(" "));
+
+      SyncJob sync =
+          new SyncJob(
+              files.get(0), files.get(1), Optional.empty(), Optional.empty(), both, creating, log);
       return report(
           installation,
-          verdict ->
-              installation
-                  .terminal()
-                  .print(
-                      verdict
-                          + files.stream()
-                              .map(end -> SyncCommand.shown(end).replace(":@", "@"))
-                              .collect(joining(" "))),
-          run -> checkSync(installation, run));
+          ends,
+          verdict -> installation.terminal().print(verdict + ends),
+          run -> checkSync(sync, installation, run));
     }
     both.checkUnused();
     if (creating.isAnySet() || log.follows || files.stream().anyMatch(JobText::isDatabaseUrl)) {
@@ -98,6 +106,7 @@ final class CheckCommand implements Subcommand {
             file ->
                 report(
                     installation,
+                    Web.isUrl(file) ? Web.shown(file) : file,
                     verdict -> judge(installation.terminal(), verdict, file),
                     run -> checkJob(installation, run, file)))
         .max()
@@ -120,7 +129,17 @@ final class CheckCommand implements Subcommand {
     if (offline && Web.isUrl(file)) {
       throw new RefusedException("--offline touches no network. Download the job first.");
     }
-    ParsedJob job = new ParsedJob(JobText.read(file), flags, installation, run);
+    JobText text = installation.job(file);
+    Optional<SyncJob> sync = SyncJob.of(text, flags);
+    if (sync.isPresent() && offline) {
+      if (!sync.get().writesQueue(installation, flags)) {
+        sync.get().ends(installation, flags);
+      }
+      return new Checklist();
+    } else if (sync.isPresent()) {
+      return checkSync(sync.get(), installation, run);
+    }
+    ParsedJob job = new ParsedJob(text, flags, installation, run);
     if (offline) {
       job.checkOffline();
       return new Checklist();
@@ -131,24 +150,22 @@ final class CheckCommand implements Subcommand {
         whole -> whole.request(name, log.shared, null));
   }
 
-  private Checklist checkSync(Installation installation, Run run) {
+  private Checklist checkSync(SyncJob sync, Installation installation, Run run) {
     if (offline) {
       throw new RefusedException(
           "--offline checks job files. A sync has only its databases to check.");
-    } else if (SyncCommand.queue(installation, files.get(1), both.targetPasswordFile, flags)
-        .isPresent()) {
+    } else if (sync.writesQueue(installation, flags)) {
       throw new RefusedException(
           "A queue has no tables to check against. Check a job file with its writer.");
     }
-    EndFlags.Ends ends =
-        both.ends(
-            installation, both.source(installation, files.get(0), flags), files.get(1), flags);
-    DatabaseSync.Request request = creating.request(both.tables, ends);
-    int readers = RunFlags.parallelism(parallelism, EndFlags.defaultParallelism());
+    EndFlags.Ends ends = sync.ends(installation, flags);
+    DatabaseSync.Request request = sync.creating().request(sync.both().tables, ends);
+    int readers =
+        RunFlags.parallelism(parallelism, sync.parallelism().orElse(EndFlags.defaultParallelism()));
     JobContext context = run.contextOfEndless(readers, null);
     Intent intent = RunFlags.intent(resume, fresh);
     Checklist list = new Checklist();
-    if (ends.to().access().writesFolders() && !log.follows) {
+    if (ends.to().access().writesFolders() && !sync.log().follows) {
       FolderSync folders =
           new FolderSync(ends.from(), ends.reading(), ends.to(), ends.writing(), request);
       folders.check();
@@ -178,12 +195,12 @@ final class CheckCommand implements Subcommand {
       if (source != null && target != null) {
         list.attempt(
             Finding.Topic.TABLE,
-            log.follows
+            sync.log().follows
                 ? new FollowCheck(
                         list,
                         source,
                         target,
-                        log.request(name, request),
+                        sync.log().request(sync.nameOr(name), request),
                         run.idleWatcher(readers, intent))
                     ::run
                 : new SyncCheck(list, source, target, request, context, intent)::run);
@@ -204,23 +221,40 @@ final class CheckCommand implements Subcommand {
     return database;
   }
 
-  private static int report(
-      Installation installation, Consumer<String> heading, Function<Run, Checklist> check) {
+  private int report(
+      Installation installation,
+      String job,
+      Consumer<String> heading,
+      Function<Run, Checklist> check) {
     Terminal terminal = installation.terminal();
     Run run = Run.silent(installation.host());
+    Checklist list = new Checklist();
+    String refusal = "";
     try {
-      Checklist list = check.apply(run);
-      heading.accept(list.hasFailed() ? "refused " : "ok ");
-      Optional.of(list.text()).filter(text -> !text.isEmpty()).ifPresent(terminal::print);
-      run.outcome().notes().stream()
-          .filter(note -> !list.hasFailed())
-          .forEach(note -> terminal.print("  note: " + note));
-      return list.hasFailed() ? REFUSED : DONE;
+      list = check.apply(run);
     } catch (RefusedException e) {
-      heading.accept("refused ");
-      terminal.print(String.valueOf(e.getMessage()).indent(2).stripTrailing());
-      return REFUSED;
+      refusal = String.valueOf(e.getMessage());
     }
+    boolean isOk = refusal.isEmpty() && !list.hasFailed();
+    List<String> notes = isOk ? run.outcome().notes() : List.of();
+    if (json) {
+      terminal.printAsItIs(
+          new Json()
+              .with("job", job)
+              .with("ok", isOk)
+              .with("reasons", Secrets.mask(refusal).lines().toList())
+              .with("items", list.json())
+              .with("notes", notes.stream().map(Secrets::mask).toList())
+              .toString());
+    } else {
+      heading.accept(isOk ? "ok " : "refused ");
+      Stream.concat(
+              Stream.of(refusal.indent(2).stripTrailing(), list.text()),
+              notes.stream().map(note -> "  note: " + note))
+          .filter(text -> !text.isEmpty())
+          .forEach(terminal::print);
+    }
+    return isOk ? DONE : REFUSED;
   }
 
   private static void judge(Terminal terminal, String verdict, String job) {

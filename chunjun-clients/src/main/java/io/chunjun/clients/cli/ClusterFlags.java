@@ -5,13 +5,15 @@ import io.chunjun.clients.cluster.Mode;
 import io.chunjun.core.error.RefusedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 
 /** Which cluster a command is about. */
-final class ClusterFlags {
+public final class ClusterFlags {
   @CommandLine.Option(
       names = {"--mode", "-mode"},
       paramLabel = "MODE",
@@ -78,6 +80,28 @@ final class ClusterFlags {
                         .filter(Files::isDirectory))
             .orElse(null);
     return ClusterSettings.of(mode(), folder, address, flink);
+  }
+
+  /** The arguments by which a command in any folder runs there and waits; none for no cluster. */
+  public List<String> ofAttachedJobs() {
+    if (mode().isApplication()) {
+      throw new RefusedException(
+          "The server watches its jobs, so it needs a session. Pass --address, or a session's"
+              + " --mode.");
+    } else if (mode() == Mode.LOCAL) {
+      return List.of();
+    }
+    List<String> arguments = new ArrayList<>();
+    arguments.add("--mode=" + mode());
+    arguments.add("--conf-prop={\"chunjun.cluster.execution-mode\": \"attached\"}");
+    Optional.ofNullable(address).ifPresent(given -> arguments.add("--address=" + given));
+    Optional.ofNullable(flinkConf)
+        .ifPresent(given -> arguments.add("--flink-conf-dir=" + given.toAbsolutePath()));
+    Optional.ofNullable(flinkLib)
+        .ifPresent(given -> arguments.add("--flink-lib-dir=" + given.toAbsolutePath()));
+    Optional.ofNullable(hadoopConf)
+        .ifPresent(given -> arguments.add("--hadoop-conf-dir=" + given.toAbsolutePath()));
+    return arguments;
   }
 
   /** The flags that name the same cluster again. */

@@ -6,6 +6,7 @@ import io.chunjun.clients.run.Run;
 import io.chunjun.clients.terminal.Figures;
 import io.chunjun.clients.terminal.Terminal;
 import io.chunjun.core.connector.Journal;
+import io.chunjun.core.error.RefusedException;
 import io.chunjun.restore.DirtyRow;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -36,10 +37,16 @@ final class DirtyCommand implements Subcommand {
       description = "Replay even if a later run may have written the rows.")
   boolean all;
 
+  @CommandLine.Option(names = "--limit", paramLabel = "N", description = "List at most this many.")
+  long limit = Long.MAX_VALUE;
+
   @CommandLine.Mixin JobFlags flags = new JobFlags();
 
   @Override
   public int execute(Installation installation) {
+    if (limit < 0) {
+      throw new RefusedException("--limit must be 0 or more.");
+    }
     Host host = installation.host();
     Journal.Totals counts;
     try (OpenJob job = ParsedJob.read(file, flags, installation, Run.silent(host)).open()) {
@@ -62,7 +69,7 @@ final class DirtyCommand implements Subcommand {
   }
 
   private void list(List<DirtyRow> rows, Terminal terminal) {
-    for (DirtyRow row : rows) {
+    for (DirtyRow row : rows.stream().limit(limit).toList()) {
       terminal.print(
           json
               ? row.asJson().toString()

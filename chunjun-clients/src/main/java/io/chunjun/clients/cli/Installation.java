@@ -1,7 +1,10 @@
 package io.chunjun.clients.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.chunjun.clients.cluster.Cluster;
 import io.chunjun.clients.cluster.LocalCluster;
+import io.chunjun.clients.job.JobText;
 import io.chunjun.clients.run.Host;
 import io.chunjun.clients.run.Lifecycle;
 import io.chunjun.clients.terminal.LogFile;
@@ -35,6 +38,8 @@ public record Installation(
     Lifecycle lifecycle,
     List<String> arguments,
     @Nullable Supervised supervised) {
+  private static final String CONNECTORS = "CHUNJUN_CONNECTORS";
+
   /**
    * What a launcher on a cluster was given; the intent replaces the command's unless it is
    * automatic.
@@ -48,7 +53,7 @@ public record Installation(
       LocalCluster cluster) {
     Path state = stateFolder(environment);
     return new Installation(
-        Connectors.in(connectorsFolder),
+        Connectors.in(variable(environment, CONNECTORS).map(Path::of).orElse(connectorsFolder)),
         connectorsFolder.toAbsolutePath().resolveSibling("flink").resolve("chunjun-flink.jar"),
         terminal,
         environment,
@@ -67,6 +72,21 @@ public record Installation(
 
   public Host host() {
     return new Host(terminal, connectors, state, lifecycle);
+  }
+
+  public Path connectorsFolder() {
+    return variable(CONNECTORS)
+        .map(Path::of)
+        .orElse(product.resolve("../../connectors"))
+        .toAbsolutePath()
+        .normalize();
+  }
+
+  /** The job that a command names, unless the server has given its text. */
+  public JobText job(String place) {
+    return environment.containsKey(Order.JOB)
+        ? JobText.of(place, environment.getOrDefault(Order.JOB, "").getBytes(UTF_8))
+        : JobText.read(place);
   }
 
   Optional<Handover> handover() {

@@ -51,6 +51,16 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
+    if (System.getProperty(Order.PROPERTY) == null) {
+      launch(arguments, System.getenv());
+    } else {
+      Order.read(System.in)
+          .ifPresent(order -> launch(order.addTo(arguments), order.addTo(System.getenv())));
+    }
+    System.exit(Subcommand.REFUSED);
+  }
+
+  private static void launch(String[] arguments, Map<String, String> environment) {
     PrintStream out = new PrintStream(new FileOutputStream(FileDescriptor.out), false, UTF_8);
     PrintStream err = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
     System.setOut(out);
@@ -62,7 +72,7 @@ public final class Main {
         Installation.of(
             Path.of(System.getProperty("chunjun.connectors", "connectors")),
             terminal,
-            System.getenv(),
+            environment,
             new LocalCluster());
     installation
         .log()

@@ -69,7 +69,7 @@ final class ParsedJob {
   }
 
   static ParsedJob read(Path file, JobFlags flags, Installation installation, Run run) {
-    return new ParsedJob(JobText.read(file), flags, installation, run);
+    return new ParsedJob(installation.job(file.toString()), flags, installation, run);
   }
 
   ConfProp properties() {
@@ -134,6 +134,12 @@ final class ParsedJob {
         : TargetModels.of(declared.columns(), declared.key());
   }
 
+  void createTarget() {
+    Optional.ofNullable(json)
+        .flatMap(job -> TargetCreation.of(job, run))
+        .ifPresent(TargetCreation::create);
+  }
+
   /** Touches no network. */
   void checkOffline() {
     if (script != null) {
@@ -158,7 +164,9 @@ final class ParsedJob {
             try (OpenJob job = open()) {
               check.of(job);
             }
-          } else {
+          } else if (!TargetCreation.of(json, run)
+              .map(target -> target.check(list))
+              .orElse(false)) {
             check.of(json);
           }
         });

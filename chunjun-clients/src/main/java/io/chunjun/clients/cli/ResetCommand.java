@@ -1,6 +1,7 @@
 package io.chunjun.clients.cli;
 
 import io.chunjun.clients.follow.Follower;
+import io.chunjun.clients.job.JobText;
 import io.chunjun.clients.run.Host;
 import io.chunjun.clients.run.OpenJob;
 import io.chunjun.clients.run.Run;
@@ -79,8 +80,7 @@ final class ResetCommand implements Subcommand {
 
   @Override
   public int execute(Installation installation) {
-    int entries =
-        what.size() == 1 ? resetJob(installation, Path.of(what.get(0))) : resetSync(installation);
+    int entries = what.size() == 1 ? resetFile(installation) : resetSync(installation, true);
     installation
         .terminal()
         .print(
@@ -90,10 +90,25 @@ final class ResetCommand implements Subcommand {
     return DONE;
   }
 
-  private int resetJob(Installation installation, Path file) {
+  private int resetFile(Installation installation) {
+    JobText text = installation.job(what.get(0));
+    Optional<SyncJob> file = SyncJob.of(text, flags);
+    if (file.isEmpty()) {
+      return resetJob(installation, text, Path.of(what.get(0)));
+    }
+    SyncJob sync = file.get();
+    what = List.of(sync.source(), sync.target());
+    name = sync.nameOr(name);
+    tables = sync.both().tables;
+    sourceOptions = sync.both().sourceOptions;
+    targetOptions = sync.both().targetOptions;
+    return resetSync(installation, false);
+  }
+
+  private int resetJob(Installation installation, JobText text, Path file) {
     Host host = installation.host();
     Run run = Run.silent(host);
-    ParsedJob parsed = ParsedJob.read(file, flags, installation, run);
+    ParsedJob parsed = new ParsedJob(text, flags, installation, run);
     if (parsed.following().isPresent()) {
       AtomicInteger entries = new AtomicInteger();
       parsed
@@ -138,7 +153,7 @@ final class ResetCommand implements Subcommand {
     return entries;
   }
 
-  private int resetSync(Installation installation) {
+  private int resetSync(Installation installation, boolean isTyped) {
     DatabaseUrl from = SyncCommand.url(installation, "SOURCE", what.get(0), null, flags);
     Optional<QueueSync.Target> queue = SyncCommand.queue(installation, what.get(1), null, flags);
     if (queue.isPresent()) {
@@ -159,7 +174,8 @@ final class ResetCommand implements Subcommand {
     DatabaseUrl to = SyncCommand.url(installation, "TARGET", what.get(1), null, flags);
     if (to.access().writesFolders()) {
       return resetFolders(installation, from, to);
-    } else if (!tables.isEmpty() || !sourceOptions.isEmpty() || !targetOptions.isEmpty()) {
+    } else if (isTyped
+        && (!tables.isEmpty() || !sourceOptions.isEmpty() || !targetOptions.isEmpty())) {
       throw new RefusedException(
           "Only a sync into a queue or into files is known by its tables and options. Leave them"
               + " out.");

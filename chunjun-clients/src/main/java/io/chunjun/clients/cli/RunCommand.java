@@ -74,13 +74,23 @@ final class RunCommand implements Subcommand, Copying {
 
   @Override
   public void copy(Installation installation, Run run) {
-    Mode mode = flags.cluster.mode();
-    dataX.check(mode, run::note);
+    dataX.check(flags.cluster.mode(), run::note);
     JobText text =
         installation
             .handover()
             .map(Handover::job)
-            .orElseGet(() -> chunJun.typed(JobText.read(file())));
+            .orElseGet(() -> chunJun.typed(installation.job(file())));
+    Optional<SyncJob> sync = SyncJob.of(text, flags.job);
+    if (sync.isPresent()) {
+      JobLog.open(installation, dataX, Optional.empty(), run);
+      SyncCommand.of(sync.get(), text, flags, follow, ifExists).copy(installation, run);
+    } else {
+      copy(text, installation, run);
+    }
+  }
+
+  private void copy(JobText text, Installation installation, Run run) {
+    Mode mode = flags.cluster.mode();
     ParsedJob job = new ParsedJob(text, flags.job, installation, run);
     JobLog.open(installation, dataX, job.reporting().log(), run);
     Optional<FollowingJob> following = job.following();
@@ -130,6 +140,7 @@ final class RunCommand implements Subcommand, Copying {
                             Follower.run(source, target, request.orElseThrow(), copier.watcher())));
             if (dated == null) {
               dated = withKeptDates(installation, run, text, properties).orElse(job);
+              dated.createTarget();
               if (flags.verifies) {
                 dated.checkVerifiable(installation.host(), options);
               }

@@ -10,6 +10,7 @@ import io.chunjun.clients.job.JobText;
 import io.chunjun.clients.job.Settings;
 import io.chunjun.clients.run.Copier;
 import io.chunjun.clients.run.Outcome;
+import io.chunjun.clients.run.ProgressFile;
 import io.chunjun.clients.run.Report;
 import io.chunjun.clients.run.Run;
 import io.chunjun.clients.run.RunOptions;
@@ -34,7 +35,7 @@ import picocli.CommandLine;
 
 /** The options that {@code run} and {@code sync} share, and the ending that they share. */
 final class RunFlags {
-  /** What a job or a sync asks for itself. The text is null for a sync. */
+  /** What a job or a sync asks for itself. The text is null for a sync without a file. */
   record Wishes(
       String name,
       @Nullable JobText text,
@@ -92,6 +93,12 @@ final class RunFlags {
       paramLabel = "FILE",
       description = "Write the status and counts as JSON.")
   @Nullable Path report;
+
+  @CommandLine.Option(
+      names = "--progress",
+      paramLabel = "FILE",
+      description = "Keep the counts so far in this file, as JSON.")
+  @Nullable Path progress;
 
   @CommandLine.Option(
       names = "--verify",
@@ -202,9 +209,8 @@ final class RunFlags {
   }
 
   void checkReportSpares(String job) {
-    if (report != null) {
-      Report.checkSpares(report, job);
-    }
+    Optional.ofNullable(report).ifPresent(file -> Report.checkSpares("--report", file, job));
+    Optional.ofNullable(progress).ifPresent(file -> Report.checkSpares("--progress", file, job));
   }
 
   /** Does the work, then gives the summary, the report and the exit code. */
@@ -212,9 +218,12 @@ final class RunFlags {
     // The file would be on one of the cluster's machines.
     report = installation.supervised() == null ? report : null;
     if (report != null) {
-      Report.reserve(report);
+      Report.reserve("--report", report);
     }
     Run run = new Run(installation.host());
+    if (progress != null && installation.supervised() == null) {
+      run.keepProgressIn(new ProgressFile(progress));
+    }
     try {
       work.copy(installation, run);
     } catch (StoppedException e) {

@@ -7,6 +7,7 @@ import io.chunjun.clients.follow.Follower;
 import io.chunjun.clients.job.ConfProp;
 import io.chunjun.clients.job.DataSource;
 import io.chunjun.clients.job.ErrorLimit;
+import io.chunjun.clients.job.JobText;
 import io.chunjun.clients.job.Variables;
 import io.chunjun.clients.run.OpenJob;
 import io.chunjun.clients.run.Run;
@@ -21,6 +22,7 @@ import io.chunjun.core.connector.JobContext;
 import io.chunjun.core.connector.RateLimit;
 import io.chunjun.core.error.RefusedException;
 import io.chunjun.core.error.Secrets;
+import io.chunjun.core.option.OptionType;
 import io.chunjun.core.option.Options;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -60,6 +62,29 @@ final class SyncCommand implements Subcommand, Copying {
   @CommandLine.Mixin SyncLogFlags log = new SyncLogFlags();
 
   @CommandLine.Mixin RunFlags flags = new RunFlags();
+
+  /** That of its file, if it has one. */
+  private @Nullable JobText text;
+
+  /** A file's sync, with the flags of {@code run}, which win over the file. */
+  static SyncCommand of(
+      SyncJob job, JobText text, RunFlags flags, FollowFlags follow, @Nullable IfExists ifExists) {
+    SyncCommand command = new SyncCommand();
+    command.text = text;
+    command.source = job.source();
+    command.target = job.target();
+    command.both = job.both();
+    command.creating = job.creating();
+    command.log = job.log();
+    command.log.shared = follow;
+    command.flags = flags;
+    if (ifExists != null) {
+      command.creating.ifExists = OptionType.spelling(ifExists.name());
+    }
+    flags.name = Optional.ofNullable(flags.name).or(job::name).orElse(null);
+    flags.parallelism = Optional.ofNullable(flags.parallelism).or(job::parallelism).orElse(null);
+    return command;
+  }
 
   @Override
   public int execute(Installation installation) {
@@ -102,7 +127,7 @@ final class SyncCommand implements Subcommand, Copying {
         installation,
         run,
         new RunFlags.Wishes(
-            name, null, parallelism, RateLimit.NONE, ErrorLimit.NONE, properties, passwords),
+            name, text, parallelism, RateLimit.NONE, ErrorLimit.NONE, properties, passwords),
         () -> {},
         (options, copier) -> {
           if (writesFolders) {
@@ -155,7 +180,7 @@ final class SyncCommand implements Subcommand, Copying {
         run,
         new RunFlags.Wishes(
             name,
-            null,
+            text,
             parallelism,
             RateLimit.NONE,
             ErrorLimit.NONE,

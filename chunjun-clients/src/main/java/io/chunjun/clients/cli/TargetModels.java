@@ -4,16 +4,16 @@ import io.chunjun.clients.job.Job;
 import io.chunjun.core.catalog.Column;
 import io.chunjun.core.catalog.Table;
 import io.chunjun.core.catalog.TableName;
-import io.chunjun.core.connector.Connector;
 import io.chunjun.core.connector.JobContext;
 import io.chunjun.core.connector.SourceSide;
 import io.chunjun.core.connector.SourceTable;
 import io.chunjun.core.connector.Store;
 import io.chunjun.core.error.RefusedException;
+import io.chunjun.core.transform.Steps;
 import java.util.List;
 
 /** Says what a table needs in order to hold a job's rows. */
-final class TargetModels {
+public final class TargetModels {
   private TargetModels() {}
 
   static Table of(List<Column> columns, List<String> key) {
@@ -45,18 +45,21 @@ final class TargetModels {
           "The columns of this job's target follow from a query or a log. Declare the table in a"
               + " SQL job, or create it yourself.");
     }
-    Connector reader = job.reader().connector();
-    try (SourceSide source = reader.openSource(job.reader().options(), context);
-        Store store = reader.inspectReader(job.reader().options(), context)) {
+    return of(job.reader(), job.steps(), context);
+  }
+
+  /** For a reader's rows after some transformers. */
+  public static Table of(Job.Side reader, Steps steps, JobContext context) {
+    try (SourceSide source = reader.connector().openSource(reader.options(), context);
+        Store store = reader.connector().inspectReader(reader.options(), context)) {
       List<String> chosen = store.chosen();
       SourceTable read = source.tables().get(0);
       if (read.columns().isEmpty() && !chosen.isEmpty()) {
         read = new SourceTable(read.label(), store.describe(chosen.get(0)), -1);
       }
       int width = read.columns().size();
-      List<Column> columns =
-          job.steps().tables(List.of(read), () -> List.of(width)).get(0).columns();
-      boolean keepsKey = chosen.size() == 1 && job.steps().isEmpty();
+      List<Column> columns = steps.tables(List.of(read), () -> List.of(width)).get(0).columns();
+      boolean keepsKey = chosen.size() == 1 && steps.isEmpty();
       List<String> key = keepsKey ? store.key(chosen.get(0)) : List.of();
       return of(
           columns, columns.stream().map(Column::name).toList().containsAll(key) ? key : List.of());

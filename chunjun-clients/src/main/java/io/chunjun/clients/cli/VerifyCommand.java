@@ -23,6 +23,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -86,13 +87,25 @@ final class VerifyCommand implements Subcommand {
   @Override
   public int execute(Installation installation) {
     if (report != null) {
-      Report.checkSpares(report, what.get(0));
-      Report.reserve(report);
+      Report.checkSpares("--report", report, what.get(0));
+      Report.reserve("--report", report);
     }
     Run run = new Run(installation.host());
     try {
       Verdict verdict =
-          what.size() == 1 ? verifyJob(installation, run) : verifyDatabases(installation, run);
+          what.size() == 1
+              ? verifyFile(installation, run)
+              : verifyDatabases(
+                  new SyncJob(
+                      what.get(0),
+                      what.get(1),
+                      Optional.empty(),
+                      Optional.empty(),
+                      both,
+                      new TableFlags(),
+                      new SyncLogFlags()),
+                  installation,
+                  run);
       installation.terminal().print(verdict.text());
       write(verdict.json(), run);
       return verdict.isEqual() ? DONE : FAILED;
@@ -113,9 +126,16 @@ final class VerifyCommand implements Subcommand {
     }
   }
 
-  private Verdict verifyJob(Installation installation, Run run) {
+  private Verdict verifyFile(Installation installation, Run run) {
     both.checkUnused();
-    ParsedJob job = new ParsedJob(JobText.read(what.get(0)), flags, installation, run);
+    JobText text = installation.job(what.get(0));
+    return SyncJob.of(text, flags)
+        .map(sync -> verifyDatabases(sync, installation, run))
+        .orElseGet(
+            () -> verifyJob(new ParsedJob(text, flags, installation, run), installation, run));
+  }
+
+  private Verdict verifyJob(ParsedJob job, Installation installation, Run run) {
     int tasks =
         RunFlags.parallelism(
             parallelism, Math.max(job.parallelism(), EndFlags.defaultParallelism()));
@@ -144,16 +164,16 @@ final class VerifyCommand implements Subcommand {
                 name));
   }
 
-  private Verdict verifyDatabases(Installation installation, Run run) {
-    EndFlags.Ends ends =
-        both.ends(installation, both.source(installation, what.get(0), flags), what.get(1), flags);
+  private Verdict verifyDatabases(SyncJob sync, Installation installation, Run run) {
+    EndFlags.Ends ends = sync.ends(installation, flags);
     int tasks = RunFlags.parallelism(parallelism, EndFlags.defaultParallelism());
     return on(
         installation,
         run,
         flags.properties(installation, Map.of(), List.of(), run::note),
         tasks,
-        (placement, verifier) -> both.verify(ends, name, verifier, run.context(tasks, null)));
+        (placement, verifier) ->
+            sync.both().verify(ends, sync.nameOr(name), verifier, run.context(tasks, null)));
   }
 
   private Verdict on(

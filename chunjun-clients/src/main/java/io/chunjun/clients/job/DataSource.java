@@ -44,7 +44,7 @@ public record DataSource(
   }
 
   /** Its type or, without one, the connector of its URL. */
-  Connector connector(Connectors connectors) {
+  public Connector connector(Connectors connectors) {
     return declared(connectors).orElseGet(() -> database(null, connectors).connector());
   }
 

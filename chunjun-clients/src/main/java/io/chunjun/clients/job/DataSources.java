@@ -25,8 +25,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The file of named data sources. It is read, and each secret too, only when a job needs it. */
 public final class DataSources {
+  /** An entry of the environment that stands for the file's text. No shell can set it. */
+  public static final String HANDED_OVER = "data sources";
+
   private static final String VARIABLE = "CHUNJUN_DATASOURCES";
-  private static final String HANDED_OVER = "data sources";
+
   private static final int MOST_SECRET_BYTES = 1 << 20;
 
   private static final Option<String> TYPE =
@@ -132,7 +135,9 @@ public final class DataSources {
   }
 
   private JsonTree tree() {
-    if (tree == null) {
+    if (tree == null && environment.containsKey(HANDED_OVER)) {
+      tree = JsonTree.parse(environment.getOrDefault(HANDED_OVER, ""), HANDED_OVER);
+    } else if (tree == null) {
       List<Path> there = places.stream().filter(Files::exists).toList();
       if (there.isEmpty()) {
         throw new RefusedException(

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param readers the job's number of reader channels
  * @param parallelism how many reader and writer pairs it asks for
  * @param dryRun whether to stop after the checks against the databases
+ * @param creates null, or the chosen types of a missing target's columns if it is to be created
  */
 public record Job(
     Side reader,
@@ -29,6 +30,7 @@ public record Job(
     RateLimit rate,
     ErrorLimit errors,
     boolean dryRun,
+    @Nullable Map<String, String> creates,
     @Nullable Transform transform,
     Steps steps,
     @Nullable Following following,

@@ -63,7 +63,7 @@ public final class JobFile {
     return parse(JobText.read(file), parameters, connectors, DataSources.of(null, System.getenv()));
   }
 
-  private static Variables.Filled fill(JobText text, List<String> parameters) {
+  static Variables.Filled fill(JobText text, List<String> parameters) {
     return Variables.fill(text.text(), text.file(), new Dates(text, parameters).withParameters());
   }
 
@@ -75,6 +75,10 @@ public final class JobFile {
 
   private Job job() {
     Map<?, ?> root = (Map<?, ?>) tree.root();
+    if (root.containsKey(SyncFile.KEY)) {
+      throw new RefusedException(
+          file + ": is a sync's file, which only run, check, verify and reset take.");
+    }
     boolean isScript = DataWorks.isScript(root);
     Map<?, ?> usual = isScript ? DataWorks.asJob(root, findings) : root;
     if (usual.isEmpty()) {
@@ -128,6 +132,9 @@ public final class JobFile {
     refuseIfAny();
     Optional<Job.Following> following =
         following(content.orElseThrow(), reader.orElseThrow(), writer.orElseThrow());
+    Optional<Map<String, String>> creates =
+        setting.flatMap(
+            s -> creates(s, writer.orElseThrow(), transform.isPresent() || following.isPresent()));
     refuseIfAny();
     int readers = channels(speed, Settings.READER_CHANNEL);
     int writers = channels(speed, Settings.WRITER_CHANNEL);
@@ -147,11 +154,28 @@ public final class JobFile {
         Limits.rate(top, speed, readers, findings),
         errors,
         setting.map(s -> s.get(Settings.DRY_RUN)).orElse(false),
+        creates.orElse(null),
         transform.orElse(null),
         steps,
         following.orElse(null),
         reporting,
         findings.notes().stream().distinct().map(Findings.Finding::toString).toList());
+  }
+
+  private Optional<Map<String, String>> creates(
+      Options setting, Job.Side writer, boolean hasNoModel) {
+    if (!setting.get(Settings.CREATE_TABLE)) {
+      if (setting.isSet(Settings.COLUMN_TYPES)) {
+        findings.problem(setting.path(Settings.COLUMN_TYPES), "needs createTable.");
+      }
+      return Optional.empty();
+    } else if (hasNoModel
+        || SideParameter.connectionOf(writer.connector().writerOptions()).isEmpty()) {
+      findings.problem(
+          setting.path(Settings.CREATE_TABLE),
+          "needs a database's writer that names its table, and no transformSql. Remove it.");
+    }
+    return Optional.of(setting.find(Settings.COLUMN_TYPES).orElse(Map.of()));
   }
 
   private Optional<Job.Following> following(Options content, Job.Side reader, Job.Side writer) {
@@ -258,8 +282,12 @@ public final class JobFile {
         .intValue();
   }
 
-  /** What else seems wrong on the line of a variable without a value may only follow from that. */
   private void refuseIfAny() {
+    refuseIfAny(file, filled, tree, findings);
+  }
+
+  /** What else seems wrong on the line of a variable without a value may only follow from that. */
+  static void refuseIfAny(String file, Variables.Filled filled, JsonTree tree, Findings findings) {
     List<String> problems =
         Stream.concat(
                 filled.problems().stream(),

@@ -63,7 +63,8 @@ public record JobText(String file, String text, boolean isSql, LocalDateTime clo
     return name.matches("(?is).*\\.ya?ml");
   }
 
-  private static JobText of(String name, byte[] bytes) {
+  /** The name says whether it is SQL or YAML. */
+  public static JobText of(String name, byte[] bytes) {
     if (bytes.length > MOST_BYTES) {
       throw new RefusedException(
           name + ": is over " + MOST_MEBIBYTES + " MiB, which no job file is.");

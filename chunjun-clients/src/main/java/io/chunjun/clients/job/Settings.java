@@ -98,6 +98,17 @@ public final class Settings {
               OptionType.BOOLEAN,
               "Checks the job against its databases and moves no rows.")
           .withDefault(false);
+  static final Option<Boolean> CREATE_TABLE =
+      Option.of(
+              "createTable",
+              OptionType.BOOLEAN,
+              "Creates the database writer's table if it is missing, as target create does.")
+          .withDefault(false);
+  static final Option<Map<String, String>> COLUMN_TYPES =
+      Option.of(
+          "columnTypes",
+          OptionType.textMap(),
+          "With createTable, the types of these of its columns.");
   static final Option<JobDialect> DIALECT =
       Option.of(
           "dialect",
@@ -112,6 +123,8 @@ public final class Settings {
               SPEED,
               ERROR_LIMIT,
               DRY_RUN,
+              CREATE_TABLE,
+              COLUMN_TYPES,
               RESTORE,
               Reporting.LOG,
               Reporting.METRICS,

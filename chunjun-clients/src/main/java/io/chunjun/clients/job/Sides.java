@@ -13,12 +13,32 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Finds the connector of a job's reader or writer, and checks its options. */
-record Sides(
+public record Sides(
     Connectors connectors,
     DataSources sources,
     DialectSigns.Verdict dialect,
     boolean isScript,
     Findings findings) {
+
+  /** A reader or writer outside any job. Its findings' paths start with "parameter". */
+  public static Optional<Job.Side> alone(
+      Role role,
+      Map<String, Object> parameter,
+      Connectors connectors,
+      DataSources sources,
+      Findings findings) {
+    Options side =
+        OptionSet.of(Settings.PLUGIN.optional(), Settings.PARAMETER)
+            .parse(Map.of(Settings.PARAMETER.key(), parameter), "", findings);
+    return new Sides(
+            connectors,
+            sources,
+            new DialectSigns.Verdict(Optional.empty(), Optional.empty()),
+            false,
+            findings)
+        .read(role, side)
+        .filter(read -> findings.problemCount() == 0);
+  }
 
   Optional<Job.Side> read(Role role, Options side) {
     String path = side.path(Settings.PARAMETER);

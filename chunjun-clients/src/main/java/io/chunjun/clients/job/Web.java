@@ -3,10 +3,12 @@ package io.chunjun.clients.job;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Throwables;
+import com.google.common.io.CountingOutputStream;
 import io.chunjun.core.error.Secrets;
 import io.chunjun.core.option.OptionType;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.http.HttpClient;
@@ -45,14 +47,23 @@ public final class Web {
 
   /** Returns the answer, which is cut short once it is over {@code mostBytes}. */
   static byte[] get(String url, int mostBytes, Duration limit) throws IOException {
-    return exchange(request(url), mostBytes, limit);
+    ByteArrayOutputStream body = new ByteArrayOutputStream();
+    download(url, mostBytes, limit, body);
+    return body.toByteArray();
+  }
+
+  /** The same into a stream. */
+  public static void download(String url, long mostBytes, Duration limit, OutputStream body)
+      throws IOException {
+    exchange(request(url), mostBytes, limit, body);
   }
 
   public static void post(String url, String type, String body, Duration limit) throws IOException {
     exchange(
         request(url).header("Content-Type", type).POST(HttpRequest.BodyPublishers.ofString(body)),
         0,
-        limit);
+        limit,
+        OutputStream.nullOutputStream());
   }
 
   private static URI uri(String url) {
@@ -84,9 +95,10 @@ public final class Web {
     }
   }
 
-  private static byte[] exchange(HttpRequest.Builder request, int mostBytes, Duration limit)
+  private static void exchange(
+      HttpRequest.Builder request, long mostBytes, Duration limit, OutputStream out)
       throws IOException {
-    ByteArrayOutputStream body = new ByteArrayOutputStream();
+    CountingOutputStream body = new CountingOutputStream(out);
     CompletableFuture<Integer> status = new CompletableFuture<>();
     CompletableFuture<HttpResponse<Void>> answer =
         HttpClient.newBuilder()
@@ -97,8 +109,12 @@ public final class Web {
                 head ->
                     HttpResponse.BodySubscribers.ofByteArrayConsumer(
                         part -> {
-                          part.filter(bytes -> !status.isDone()).ifPresent(body::writeBytes);
-                          if (body.size() > mostBytes) {
+                          try {
+                            body.write(part.filter(bytes -> !status.isDone()).orElse(new byte[0]));
+                          } catch (IOException e) {
+                            status.completeExceptionally(e);
+                          }
+                          if (body.getCount() > mostBytes) {
                             status.complete(head.statusCode());
                           }
                         }));
@@ -111,7 +127,6 @@ public final class Web {
       if (code / 100 != 2) {
         throw new IOException("the server answered with status " + code);
       }
-      return body.toByteArray();
     } catch (TimeoutException e) {
       throw new IOException("there was no answer within " + limit.toSeconds() + " s", e);
     } catch (ExecutionException e) {

@@ -4,6 +4,7 @@ import io.chunjun.clients.job.DataWorks;
 import io.chunjun.clients.job.Role;
 import io.chunjun.clients.job.Settings;
 import io.chunjun.clients.job.SideParameter;
+import io.chunjun.clients.job.SyncFile;
 import io.chunjun.core.connector.Connector;
 import io.chunjun.core.json.Json;
 import io.chunjun.core.option.Option;
@@ -47,7 +48,10 @@ public final class JobSchema {
         .with(
             "else",
             when(having("configuration"), objectOf(DataWorks.OLD))
-                .with("else", objectOf(Settings.FILE)))
+                .with(
+                    "else",
+                    when(having("sync"), objectOf(SyncFile.FILE))
+                        .with("else", objectOf(Settings.FILE))))
         .with("definitions", ValueSchemas.define(definitions));
   }
 

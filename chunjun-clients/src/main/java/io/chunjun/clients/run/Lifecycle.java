@@ -24,6 +24,12 @@ public final class Lifecycle {
     return stop.getCount() == 0;
   }
 
+  /** For a command that runs until it is stopped. */
+  public void awaitStop() {
+    watch();
+    Uninterruptibles.awaitUninterruptibly(stop);
+  }
+
   public void runLastActs() {
     lastActs.forEach(Runnable::run);
     lastActs.clear();

@@ -94,7 +94,7 @@ final class Load {
   /** Returns whether to go on. */
   private boolean tick(Progress progress, Tally tally, boolean printsRows, boolean endless) {
     warn(tally);
-    progress.showOn(host.terminal(), !printsRows);
+    run.show(progress, !printsRows);
     if (System.nanoTime() - reportedAtNanos > NANOS_BETWEEN_REPORTS) {
       reportNow(tally);
       if (endless && tally.total(Count.READ) >= ROWS_FOR_A_SHARE) {

@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -62,19 +63,22 @@ final class Progress {
     return Optional.of(Stream.concat(Stream.of(total()), activeTables()).collect(joining("; ")));
   }
 
+  /** Nothing unless the job follows its source. */
+  OptionalLong lagMillis() {
+    return IntStream.range(0, Math.max(1, tables.size()))
+        .mapToLong(table -> tally.of(table, Count.CAUGHT_UP))
+        .filter(caughtUp -> caughtUp > 0)
+        .map(caughtUp -> Math.max(0, System.currentTimeMillis() - caughtUp))
+        .max();
+  }
+
   private String total() {
     long read = tally.total(Count.READ);
     Duration time = elapsed();
     String line = Figures.count(read, "row") + ", " + Figures.rate(read - readBefore, time);
-    long caughtUp =
-        IntStream.range(0, Math.max(1, tables.size()))
-            .mapToLong(table -> tally.of(table, Count.CAUGHT_UP))
-            .filter(millis -> millis > 0)
-            .min()
-            .orElse(0);
-    if (caughtUp > 0) {
-      long lag = Math.max(0, System.currentTimeMillis() - caughtUp);
-      return String.format(Locale.ROOT, "%s, lag %.1f s", line, lag / 1000.0);
+    OptionalLong lag = lagMillis();
+    if (lag.isPresent()) {
+      return String.format(Locale.ROOT, "%s, lag %.1f s", line, lag.getAsLong() / 1000.0);
     }
     if (read == readBefore || tables.stream().anyMatch(table -> table.estimatedRows() < 0)) {
       return line;

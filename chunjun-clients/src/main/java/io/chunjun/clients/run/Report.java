@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -28,10 +29,10 @@ public final class Report {
   private Report() {}
 
   /** Refuses a report that would take the place of the job's own file. */
-  public static void checkSpares(Path file, String job) {
+  public static void checkSpares(String flag, Path file, String job) {
     try {
       if (Files.isSameFile(file, Path.of(job))) {
-        throw new RefusedException("--report names the job file itself. Name another file.");
+        throw new RefusedException(flag + " names the job file itself. Name another file.");
       }
     } catch (IOException oneIsMissing) {
       // Then they are not the same.
@@ -39,12 +40,13 @@ public final class Report {
   }
 
   /** Refuses a report that could not be written, and removes an earlier run's. */
-  public static void reserve(Path file) {
+  public static void reserve(String flag, Path file) {
     try {
       Files.writeString(file, "");
     } catch (IOException e) {
       throw new RefusedException(
-          "--report: cannot write "
+          flag
+              + ": cannot write "
               + file
               + ". Name a file in a folder that exists and is writable.",
           e);
@@ -53,8 +55,8 @@ public final class Report {
 
   public static void write(Path file, Status status, Run run, @Nullable String error) {
     Outcome outcome = run.outcome();
-    try (JsonGenerator json = new JsonFactory().createGenerator(Files.newBufferedWriter(file))) {
-      json.useDefaultPrettyPrinter().writeStartObject();
+    try (JsonGenerator json = create(file)) {
+      json.writeStartObject();
       json.writeStringField("status", OptionType.spelling(status.name()));
       if (error != null) {
         json.writeStringField("error", Secrets.mask(error));
@@ -91,12 +93,26 @@ public final class Report {
 
   /** That of a command which copies nothing. */
   public static void write(Path file, Json report) {
-    try (JsonGenerator json = new JsonFactory().createGenerator(Files.newBufferedWriter(file))) {
-      Json.write(json.useDefaultPrettyPrinter(), report);
+    try (JsonGenerator json = create(file)) {
+      Json.write(json, report);
       json.writeRaw('\n');
     } catch (IOException e) {
       throw new JobFailedException("The report cannot be written to " + file + ": " + e, e);
     }
+  }
+
+  /**
+   * A scheduler that misses the report of a finished run, after a power cut, would run it again.
+   */
+  private static JsonGenerator create(Path file) throws IOException {
+    return new JsonFactory()
+        .createGenerator(
+            Files.newBufferedWriter(
+                file,
+                StandardOpenOption.CREATE,
+                StandardOpenOption.TRUNCATE_EXISTING,
+                StandardOpenOption.DSYNC))
+        .useDefaultPrettyPrinter();
   }
 
   private static void write(JsonGenerator json, Outcome.Counts counts, long millis)

@@ -22,6 +22,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -48,6 +49,7 @@ public final class Run {
   private boolean changing;
   private boolean isCopied;
   private @Nullable Proof proof;
+  private @Nullable ProgressFile progressFile;
 
   /** What a comparison at its end has found, for people and for the report. */
   public record Proof(String text, Json json) {}
@@ -78,6 +80,18 @@ public final class Run {
   public void note(String sentence) {
     if (notes.add(sentence)) {
       showNote.accept(sentence);
+    }
+  }
+
+  public void keepProgressIn(ProgressFile file) {
+    progressFile = file;
+  }
+
+  /** Lines are redrawn in place only if {@code mayRedraw}. */
+  void show(Progress progress, boolean mayRedraw) {
+    progress.showOn(host.terminal(), mayRedraw);
+    if (progressFile != null && progressFile.isDue()) {
+      progressFile.write(outcome(), sources, progress.lagMillis());
     }
   }
 
@@ -251,6 +265,9 @@ public final class Run {
     sources = tables;
     targets = targetLabels;
     tally = fresh;
+    if (progressFile != null) {
+      progressFile.write(outcome(), sources, OptionalLong.empty());
+    }
     return fresh;
   }
 

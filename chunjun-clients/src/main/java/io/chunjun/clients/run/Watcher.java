@@ -170,7 +170,7 @@ public final class Watcher {
   }
 
   private boolean tick(Progress progress, Tally tally) {
-    progress.showOn(host.terminal(), true);
+    run.show(progress, true);
     if (System.nanoTime() - reportedAtNanos > NANOS_BETWEEN_REPORTS) {
       report(tally);
     }

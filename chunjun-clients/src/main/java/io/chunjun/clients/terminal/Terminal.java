@@ -47,7 +47,7 @@ public final class Terminal {
     out.flush();
   }
 
-  /** Prints text that is made of declarations alone, which masking could only spoil. */
+  /** Prints JSON of declarations or of masked texts, which more masking could only spoil. */
   public synchronized void printAsItIs(String text) {
     out.println(text);
     out.flush();

@@ -1,8 +1,10 @@
 package io.chunjun.core.connector;
 
+import io.chunjun.core.catalog.Catalog;
 import io.chunjun.core.catalog.Column;
 import io.chunjun.core.catalog.Table;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * The system that a reader or writer points to, apart from its rows. A table is whatever holds rows
@@ -50,6 +52,14 @@ public interface Store extends AutoCloseable {
   default void create(Table model) {
     throw Capability.CREATE_TABLE.lackedBy(connector());
   }
+
+  /** Where and as what {@link #create} would make the table, if this is a database. */
+  default Optional<Blueprint> blueprint(Table model) {
+    return Optional.empty();
+  }
+
+  /** A table as it is to be created, and its catalog, which lives as long as the store. */
+  record Blueprint(Catalog catalog, Table table) {}
 
   /** Adds a column that allows NULL. */
   default void addColumn(String table, Column column) {

@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -82,6 +83,23 @@ public final class Secrets {
                   found -> Matcher.quoteReplacement(found.group().replace(found.group(1), "")));
     }
     return bare;
+  }
+
+  /** A URL with something else in the place of each password. */
+  public static String replacePasswords(String url, UnaryOperator<String> replacement) {
+    String result = url;
+    for (Pattern place : IN_URLS) {
+      result =
+          place
+              .matcher(result)
+              .replaceAll(
+                  found ->
+                      Matcher.quoteReplacement(
+                          found.group().substring(0, found.start(1) - found.start())
+                              + replacement.apply(found.group(1))
+                              + found.group().substring(found.end(1) - found.start())));
+    }
+    return result;
   }
 
   public static String mask(String text) {

@@ -48,6 +48,10 @@ public final class Connectors {
     }
   }
 
+  public static Connectors inJar(Path jar) {
+    return new Connectors(List.of(jar), List.of());
+  }
+
   /** The same for the connector jars in Flink's lib folder, and those shipped with a job. */
   public static Connectors visibleTo(ClassLoader loader) {
     return new Connectors(

@@ -139,6 +139,13 @@ public final class JdbcStore implements Store {
 
   @Override
   public void create(Table model) {
+    Blueprint blueprint = blueprint(model).orElseThrow();
+    chosen = null;
+    blueprint.catalog().create(List.of(new NewTable(blueprint.table(), Map.of())));
+  }
+
+  @Override
+  public Optional<Blueprint> blueprint(Table model) {
     String entry = model.name().name();
     Options connection =
         connections.stream()
@@ -148,8 +155,7 @@ public final class JdbcStore implements Store {
     TableName name = TableFinder.nameOf(connection, entry);
     Index key = model.primaryKey();
     Table bare = model.bare(name.name(), model.columns(), key == null ? List.of() : key.columns());
-    chosen = null;
-    catalog(session(connection)).create(List.of(new NewTable(bare.named(name), Map.of())));
+    return Optional.of(new Blueprint(catalog(session(connection)), bare.named(name)));
   }
 
   @Override

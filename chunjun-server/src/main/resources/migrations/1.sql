@@ -1,0 +1,40 @@
+-- Each column named sealed is JSON, encrypted. Times are milliseconds since 1970.
+CREATE TABLE vault (sealed BLOB NOT NULL) STRICT;
+
+CREATE TABLE source (name TEXT PRIMARY KEY, sealed BLOB NOT NULL) STRICT;
+
+CREATE TABLE job (name TEXT PRIMARY KEY, schedule TEXT NOT NULL, zone TEXT NOT NULL, sealed BLOB NOT NULL) STRICT;
+
+CREATE TABLE run (
+  number INTEGER PRIMARY KEY AUTOINCREMENT,
+  id TEXT NOT NULL UNIQUE,
+  name TEXT NOT NULL,
+  job TEXT NOT NULL,
+  kind TEXT NOT NULL,
+  origin TEXT NOT NULL,
+  intent TEXT NOT NULL,
+  status TEXT NOT NULL,
+  stopping INTEGER NOT NULL DEFAULT 0,
+  attempts INTEGER NOT NULL DEFAULT 1,
+  pid INTEGER NOT NULL DEFAULT 0,
+  started INTEGER NOT NULL,
+  ended INTEGER NOT NULL DEFAULT 0,
+  read INTEGER NOT NULL DEFAULT 0,
+  written INTEGER NOT NULL DEFAULT 0,
+  dirty INTEGER NOT NULL DEFAULT 0,
+  result TEXT NOT NULL DEFAULT '',
+  error TEXT NOT NULL DEFAULT '',
+  report TEXT NOT NULL DEFAULT '{}',
+  sealed BLOB NOT NULL) STRICT;
+
+CREATE INDEX run_of_job ON run (job, number);
+
+CREATE INDEX run_by_status ON run (status);
+
+CREATE TABLE sample (
+  run TEXT NOT NULL REFERENCES run (id) ON DELETE CASCADE,
+  at INTEGER NOT NULL,
+  read INTEGER NOT NULL,
+  written INTEGER NOT NULL,
+  lag REAL,
+  PRIMARY KEY (run, at)) STRICT, WITHOUT ROWID;
