@@ -1,6 +1,6 @@
 import { h } from './dom.js';
 import { language } from './i18n.js';
-import UPlot from './uplot/uPlot.esm.js';
+import UPlot from './uplot/dist/uPlot.esm.js';
 
 const HEIGHT = 170;
 

@@ -65,6 +65,24 @@ class ArchitectureTest {
   }
 
   @Test
+  void theServerStandsOnTheClientsAndCompilesAgainstNoConnector() {
+    noClasses()
+        .that()
+        .resideInAPackage("io.chunjun.server..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("io.chunjun.connector..")
+        .check(CLASSES);
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("io.chunjun.server..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("io.chunjun.server..")
+        .check(CLASSES);
+  }
+
+  @Test
   void connectorsShareOnlyTheirBases() {
     slices()
         .matching("io.chunjun.connector.(*)..")

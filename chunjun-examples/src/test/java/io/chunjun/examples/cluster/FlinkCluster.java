@@ -27,7 +27,7 @@ import java.util.stream.Stream;
  * A JobManager and TaskManagers as processes of their own, with only what Flink's distribution has
  * on their class path.
  */
-final class FlinkCluster implements AutoCloseable {
+public final class FlinkCluster implements AutoCloseable {
   private static final Pattern NOT_FLINKS =
       Pattern.compile(
           "(chunjun|guava|failureaccess|jackson|picocli|flink-rpc-akka\\.|flink-table-planner\\.).*");
@@ -41,7 +41,7 @@ final class FlinkCluster implements AutoCloseable {
   private final HttpClient http = HttpClient.newHttpClient();
 
   /** The jars are those that a user has put into its lib folder. */
-  FlinkCluster(int size, Path... ownJars) throws IOException {
+  public FlinkCluster(int size, Path... ownJars) throws IOException {
     this(size, UnaryOperator.identity(), ownJars);
   }
 
@@ -96,7 +96,7 @@ final class FlinkCluster implements AutoCloseable {
     }
   }
 
-  String address() {
+  public String address() {
     return "127.0.0.1:" + port;
   }
 
@@ -147,7 +147,7 @@ final class FlinkCluster implements AutoCloseable {
     taskManagers.remove(victim);
   }
 
-  String get(String path) throws IOException {
+  public String get(String path) throws IOException {
     HttpRequest request = HttpRequest.newBuilder(URI.create("http://" + address() + path)).build();
     return http.sendAsync(request, HttpResponse.BodyHandlers.ofString()).join().body();
   }

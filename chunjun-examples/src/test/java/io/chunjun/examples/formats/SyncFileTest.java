@@ -12,6 +12,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Job files that create their tables, and what a program can learn of a job. */
 class SyncFileTest {
@@ -28,7 +30,7 @@ class SyncFileTest {
                 + " {'round': true}");
 
     assertThat(Cli.run("check", file, "--json").succeeded().out())
-        .contains("\"ok\":true", "\"topic\":\"ddl\"", "varchar(7)", "3 splits")
+        .contains("\"ok\":true", "\"topic\":\"ddl\"", "varchar(7)", "`id` >= 11 AND `id` < 21")
         .hasLineCount(1);
     Cli.run("run", file).succeeded();
 
@@ -83,6 +85,14 @@ class SyncFileTest {
         .hasLineCount(2);
     assertThat(Cli.run("check", file).succeeded().out()).doesNotContain("CREATE TABLE");
     Cli.run("run", file, "--progress", file).refused("--progress names the job file");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"\"a.b\"", "`a.b`", "[a.b]", "public.\"a.b\""})
+  void aDotInAQuotedNameIsPartOfTheCreatedTablesName(String name) {
+    JobBuilder.from(source, "t").to(target, name).setting("createTable", true).run().succeeded();
+
+    assertThat(target.count("public.\"a.b\"")).isEqualTo(30);
   }
 
   @Test

@@ -10,6 +10,7 @@ import io.chunjun.examples.Cli;
 import io.chunjun.examples.Engine;
 import io.chunjun.examples.JobBuilder;
 import io.chunjun.examples.Numbers;
+import io.chunjun.examples.cluster.FlinkCluster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -68,6 +69,29 @@ class ServerLifeTest {
       Numbers.assertEachOnce(target, ROWS);
       assertThat(server.get("/api/runs/" + earlier).ok()).isEqualTo(before);
       assertThat(server.get("/api/runs").ok().path("runs")).hasSize(2);
+    }
+  }
+
+  @Test
+  void jobsRunOnTheClusterAndGoOnThereAfterACrash() throws IOException {
+    try (FlinkCluster cluster = new FlinkCluster(1);
+        TestServer server = new TestServer("--address", cluster.address())) {
+      server.save(
+          "here", JobBuilder.from(Numbers.source(Engine.SQLITE, "", 1), "t"), "local", true);
+      server.ended(server.run("here"), "SUCCESS");
+      assertThat(cluster.get("/jobs")).doesNotContain("status");
+
+      String id = server.submit(slowJob());
+      server.until(id, found -> found.at("/run/written").asInt() > 0);
+      assertThat(cluster.get("/jobs")).contains("RUNNING");
+      server.kill();
+      server.jobProcesses().forEach(ProcessHandle::destroyForcibly);
+      server.start();
+
+      assertThat(server.ended(id, "SUCCESS").at("/run/attempts").asInt()).isEqualTo(2);
+      Numbers.assertEachOnce(target, ROWS);
+      server.ended(
+          server.post("/api/runs/" + id + "/verify", "").ok().path("id").asText(), "SUCCESS");
     }
   }
 

@@ -55,7 +55,7 @@ public final class Http implements AutoCloseable {
                   new QueuedThreadPool(
                       settings.parallel() + SPARE_THREADS, FEWEST_THREADS, IDLE_MILLIS);
               serveFiles(config, "/", "/console");
-              serveFiles(config, "/uplot", "/META-INF/resources/webjars/uplot/1.6.30/dist");
+              serveFiles(config, "/uplot", "/META-INF/resources/webjars/uplot/1.6.30");
               config.routes.before(this::prepare);
               config.routes.get("/health", context -> reply(context, Map.of("status", "up")));
               Stream.concat(routes.stream(), Stream.of(document))

@@ -156,7 +156,9 @@ public final class JdbcCatalog implements Catalog {
                 + endpoint
                 + ": "
                 + SqlErrors.message(e)
-                + ".\nIf a type is the cause, choose another with --column-type or --map-type.",
+                + ".\n"
+                + "If a type is the cause, choose another with --column-type or --map-type, or in a"
+                + " job with columnTypes.",
             e);
       } catch (RefusedException e) {
         drop(created);

@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the tables and columns that a job names, quoted or not and in any letter case. */
 public final class TableFinder {
-  private static final String PART =
-      "(\"(?:[^\"]|\"\")++\"|`(?:[^`]|``)++`|\\[[^]]++](?=\\.|$)|[^.]++)";
+  private static final String QUOTED = "\"(?:[^\"]|\"\")++\"|`(?:[^`]|``)++`|\\[[^]]++](?=\\.|$)";
+  private static final String PART = "(" + QUOTED + "|[^.]++)";
   private static final Pattern QUALIFIED = Pattern.compile(PART + "\\." + PART);
 
   private final Session session;
@@ -69,7 +69,7 @@ public final class TableFinder {
   /** The name that one entry of a connection's list would give a new table. */
   public static TableName nameOf(Options connection, String text) {
     Matcher parts = QUALIFIED.matcher(text);
-    return parts.matches()
+    return parts.matches() && !text.matches(QUOTED)
         ? new TableName(unquote(parts.group(1)), unquote(parts.group(2)))
         : whole(connection, text);
   }
