@@ -22,15 +22,15 @@ export async function jobsPage() {
         ? h('a', { href: path`#/runs/${last.id}` }, statusOf(last), ` ${time(last.started)}`)
         : h('span.faint', {}, t('Never'))), 'unbroken'],
       [t('Written'), ({ last }) => last && count(last.written), 'number'],
-      [t('Schedule'), job => h('code', {}, job.schedule), 'unbroken'],
-      [t('Next run'), job => job.next > 0 && time(job.next), 'unbroken'],
+      [t('Schedule'), job => (job.schedule ? h('code', {}, job.schedule) : h('span.faint', {}, '–')), 'unbroken'],
+      [t('Next run'), job => (job.next > 0 ? time(job.next) : h('span.faint', {}, '–')), 'unbroken'],
       ['', ({ name, last }) => last?.status !== 'RUNNING' && h('div.row.end', {},
         button(t('Run now'), () => startRun(name, 'COPY'), { kind: 'small', key: name, name: t('Run {name}', { name }) }))],
     ], jobs));
   }
 
   return [
-    heading(t('Jobs'), t('What is copied where, and when.'),
+    heading(t('Jobs'), t('Saved jobs, with their last and next runs.'),
       link('#/new/sql', t('Write SQL')), link('#/new/json', t('Paste JSON')), link('#/new/job', t('New job'), 'primary')),
     await poll(update),
     place,

@@ -36,7 +36,7 @@ export async function wizardPage() {
         await step.finish();
         if (number + 1 < steps.length) await show(number + 1);
       }
-      return form(next, problem, step.content, problem, h('div.row', {}, back, submit(step.action ?? t('Next')), step.others));
+      return form(next, problem, step.content, problem, h('div.row.foot', {}, back, submit(step.action ?? t('Next')), step.others));
     });
     if (number > 0) content.querySelector('input, select, [type=submit]')?.focus();
   }

@@ -149,6 +149,8 @@ final class ParsedJob {
 
   /** Connects, and changes nothing. {@code asked} gives what the command line says of following. */
   Checklist check(int parallelism, Intent intent, Function<FollowingJob, FollowRequest> asked) {
+    // A mistake in the text is no item of the connection.
+    checkOffline();
     Checklist list = new Checklist();
     JobCheck check = new JobCheck(list, run, parallelism);
     list.attempt(

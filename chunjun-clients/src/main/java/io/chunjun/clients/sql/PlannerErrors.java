@@ -40,6 +40,7 @@ final class PlannerErrors {
             LONG_TAIL
                 .matcher(requireNonNullElse(cause.getMessage(), cause.toString()))
                 .replaceFirst("")
+                .replace("SQL validation failed. SQL validation failed.", "SQL validation failed.")
                 .strip();
         if (parts.stream().noneMatch(part -> part.contains(text))) {
           parts.add(text);

@@ -226,6 +226,7 @@ class ConsoleTest {
     browser.type("Definition", starter.replace("FROM numbers", "FROM nombers"));
     browser.click("Check");
     browser.sees("would be refused", "numbers.sql:5", "nombers");
+    assertThat(browser.text()).containsOnlyOnce("validation failed").doesNotContain("connection");
     browser.screenshot("sql-editor");
     browser.type("Definition", starter, Keys.chord(Keys.CONTROL, Keys.ENTER));
     browser.click("Run now");
