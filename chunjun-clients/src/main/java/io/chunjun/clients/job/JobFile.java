@@ -106,17 +106,8 @@ public final class JobFile {
     Optional<Options> speed = speed(job, setting);
     ErrorLimit errors = Limits.errors(setting, dialect, findings);
     Reporting reporting = Reporting.of(top, setting, root, findings);
-    // A reader that is one of Flink's connectors always goes through the planner.
     Optional<Job.Transform> transform =
-        content
-            .flatMap(this::transform)
-            .or(
-                () ->
-                    reader
-                        .filter(side -> !side.connector().flinkConnectors().isEmpty())
-                        .map(
-                            side ->
-                                new Job.Transform("source", "SELECT * FROM `source`", "changes")));
+        content.flatMap(this::transform).or(() -> reader.flatMap(JobFile::plainQuery));
     ZoneId zone = zone(top, setting);
     Steps steps =
         content.map(c -> Transformers.of(c, zone, connectors, findings)).orElse(Steps.NONE);
@@ -137,19 +128,12 @@ public final class JobFile {
             s -> creates(s, writer.orElseThrow(), transform.isPresent() || following.isPresent()));
     refuseIfAny();
     int readers = channels(speed, Settings.READER_CHANNEL);
-    int writers = channels(speed, Settings.WRITER_CHANNEL);
-    if (readers != writers) {
-      findings.note(
-          speed.orElseThrow().path(),
-          "each reader has its own writer, so there are "
-              + Math.min(readers, writers)
-              + " of each.");
-    }
+    int parallelism = parallelism(speed, readers);
     return new Job(
         reader.orElseThrow(),
         writer.orElseThrow(),
         readers,
-        Math.min(readers, writers),
+        parallelism,
         zone,
         Limits.rate(top, speed, readers, findings),
         errors,
@@ -160,6 +144,24 @@ public final class JobFile {
         following.orElse(null),
         reporting,
         findings.notes().stream().distinct().map(Findings.Finding::toString).toList());
+  }
+
+  /** A reader that is one of Flink's connectors always goes through the planner. */
+  private static Optional<Job.Transform> plainQuery(Job.Side reader) {
+    return reader.connector().flinkConnectors().isEmpty()
+        ? Optional.empty()
+        : Optional.of(new Job.Transform("source", "SELECT * FROM `source`", "changes"));
+  }
+
+  private int parallelism(Optional<Options> speed, int readers) {
+    int writers = channels(speed, Settings.WRITER_CHANNEL);
+    int pairs = Math.min(readers, writers);
+    if (readers != writers) {
+      findings.note(
+          speed.orElseThrow().path(),
+          "each reader has its own writer, so there are " + pairs + " of each.");
+    }
+    return pairs;
   }
 
   private Optional<Map<String, String>> creates(

@@ -63,13 +63,21 @@ final class Progress {
     return Optional.of(Stream.concat(Stream.of(total()), activeTables()).collect(joining("; ")));
   }
 
-  /** Nothing unless the job follows its source. */
+  /** The mean of a source's readers. Nothing unless the job follows its source. */
   OptionalLong lagMillis() {
     return IntStream.range(0, Math.max(1, tables.size()))
-        .mapToLong(table -> tally.of(table, Count.CAUGHT_UP))
+        .mapToLong(this::caughtUpMillis)
         .filter(caughtUp -> caughtUp > 0)
         .map(caughtUp -> Math.max(0, System.currentTimeMillis() - caughtUp))
         .max();
+  }
+
+  /**
+   * A reader is counted after its time, and read before it, so a new one never looks years late.
+   */
+  private long caughtUpMillis(int table) {
+    long readers = Math.max(1, tally.of(table, Count.FOLLOWERS));
+    return tally.of(table, Count.CAUGHT_UP) / readers;
   }
 
   private String total() {

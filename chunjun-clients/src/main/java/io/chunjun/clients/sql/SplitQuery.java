@@ -84,7 +84,7 @@ record SplitQuery(
   }
 
   private DataStream<RowData> rowsOf(DataStream<Event> read) {
-    return start.planned().getTransformation().equals(end.planned().getTransformation())
+    return start.planned().getId() == end.planned().getId()
         ? start.stepToEnd().apply(read)
         : steps.apply(start.step().apply(read));
   }

@@ -42,6 +42,16 @@ class ProgressTest {
   }
 
   @Test
+  void theLagIsTheMeanOfTheReaders() {
+    long now = System.currentTimeMillis();
+    for (long hours : new long[] {1, 3}) {
+      tally.watch(0, Count.CAUGHT_UP, () -> now - Duration.ofHours(hours).toMillis());
+      tally.watch(0, Count.FOLLOWERS, () -> 1);
+    }
+    assertThat(Duration.ofMillis(progress(-1).lagMillis().orElseThrow()).toHours()).isEqualTo(2);
+  }
+
+  @Test
   void plainLinesComeEveryFewSeconds() {
     Progress progress = progress(10);
     assertThat(

@@ -11,8 +11,10 @@ public enum Count {
   DIRTY("nErrors"),
   /** Milliseconds from the start of each split to its commit. */
   MILLIS("readDuration"),
-  /** For a log, in its first table: the epoch milliseconds up to which it has been passed on. */
-  CAUGHT_UP("caughtUpAt");
+  /** In an endless job's first table: the epoch milliseconds up to which each reader has got. */
+  CAUGHT_UP("caughtUpAt"),
+  /** How many readers have added theirs, if that can be more than one. */
+  FOLLOWERS("followers");
 
   /** The metric group whose value is the table's position in the job. */
   public static final String TABLE_GROUP = "table";

@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
+import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.connector.base.source.reader.RecordsBySplits;
 import org.apache.flink.connector.base.source.reader.RecordsWithSplitIds;
 import org.apache.flink.connector.base.source.reader.splitreader.SplitsChange;
@@ -33,6 +34,7 @@ final class LaneFetcher
   private final CommitPoints points;
   private final CommitSpacing spacing;
   private final boolean tails;
+  private final boolean isEndless;
 
   /** The batch to fill next; null between splits. */
   private @Nullable RowBatch batch;
@@ -40,7 +42,12 @@ final class LaneFetcher
   private List<Column> announced = List.of();
 
   LaneFetcher(
-      List<SourceTable> tables, SplitReader reader, Pacer pacer, SplitSource.Traits traits) {
+      List<SourceTable> tables,
+      SplitReader reader,
+      Pacer pacer,
+      SplitSource.Traits traits,
+      Boundedness boundedness) {
+    this.isEndless = boundedness == Boundedness.CONTINUOUS_UNBOUNDED;
     this.points = new CommitPoints(traits.keeping(), reader::acknowledge);
     this.spacing = new CommitSpacing(Duration.ofMillis(traits.commitMillis()), System::nanoTime);
     this.tails = traits.tails();
@@ -121,9 +128,11 @@ final class LaneFetcher
     return points;
   }
 
-  /** For a tail, the epoch milliseconds up to which it is read; otherwise 0. */
+  /** While it reads a split without end, the epoch milliseconds up to which it has; otherwise 0. */
   long caughtUpMillis() {
-    return tails ? reader.caughtUpAt().map(Instant::toEpochMilli).orElse(0L) : 0;
+    return (tails || isEndless) && !assigned.isEmpty()
+        ? reader.caughtUpAt().map(Instant::toEpochMilli).orElse(0L)
+        : 0;
   }
 
   @Nullable String nextWarning() {

@@ -87,6 +87,9 @@ class LaneReader extends FetchingReader<Event, Event, LaneSplit> {
     long caughtUp = fetcher.caughtUpMillis();
     if (caughtUp > caughtUpMillis) {
       counters.tally(0, Count.CAUGHT_UP, caughtUp - caughtUpMillis);
+      if (caughtUpMillis == 0) {
+        counters.tally(0, Count.FOLLOWERS, 1);
+      }
       caughtUpMillis = caughtUp;
     }
     return super.pollNext(output);

@@ -122,7 +122,8 @@ public final class SplitSource implements Source<Event, LaneSplit, Json> {
   @Override
   public SourceReader<Event, LaneSplit> createReader(SourceReaderContext context) {
     LaneFetcher fetcher =
-        new LaneFetcher(tables, readers.unpack().openReader(), new Pacer(limit), traits);
+        new LaneFetcher(
+            tables, readers.unpack().openReader(), new Pacer(limit), traits, getBoundedness());
     return isCheckpointed()
         ? new CheckpointedReader(
             fetcher, new TableCounters(context.metricGroup(), table -> traits.tally), context)

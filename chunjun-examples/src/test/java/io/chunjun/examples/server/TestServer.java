@@ -125,10 +125,9 @@ final class TestServer implements AutoCloseable {
     return new Reply(reply.statusCode(), reply.body(), reply);
   }
 
-  /** Saves it under the name of its database. */
   String addSource(TestDatabase database) {
     put(
-            "/api/sources/" + database.name(),
+            "/api/sources/" + nameOf(database),
             Map.of(
                 "url",
                 database.jdbcUrl(),
@@ -137,7 +136,11 @@ final class TestServer implements AutoCloseable {
                 "password",
                 TestDatabase.PASSWORD))
         .ok();
-    return database.name();
+    return nameOf(database);
+  }
+
+  static String nameOf(TestDatabase database) {
+    return database.connector() + "-" + database.name();
   }
 
   String submit(JobBuilder job) {

@@ -77,9 +77,9 @@ class WizardTest {
             TestServer.JSON
                 .valueToTree(
                     object(
-                        source.name(),
+                        TestServer.nameOf(source),
                         object("url", source.url()),
-                        target.name(),
+                        TestServer.nameOf(target),
                         object("url", target.url())))
                 .toString());
 
@@ -102,7 +102,9 @@ class WizardTest {
     JsonNode found = SERVER.post("/api/jobs/" + name + "/check", "").ok();
     assertThat(found.path("ok").asBoolean()).as("%s", found).isTrue();
     assertThat(found.toString()).containsIgnoringCase("create table");
-    SERVER.send(SERVER.request("/api/sources/" + source.name()).DELETE()).refused(409, name);
+    SERVER
+        .send(SERVER.request("/api/sources/" + TestServer.nameOf(source)).DELETE())
+        .refused(409, name);
 
     String id = SERVER.run(name);
     SERVER.until(
