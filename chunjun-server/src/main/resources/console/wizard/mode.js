@@ -19,6 +19,7 @@ export function modeStep(plan) {
   const policyPlace = h('div', { hidden: !plan.to.connector.database });
   const keys = h('div.stack');
   let policy;
+  when.elements[0].addEventListener('input', show);
 
   function show() {
     badField.hidden = plan.mode === 'LOG';
@@ -29,8 +30,10 @@ export function modeStep(plan) {
       upsert: t('Update them by key'),
       ...(isSync && { replace: t('Replace them') }),
     });
-    const hasKeys = plan.tables.every(each => each.key.length > 0);
-    const proposed = isSync ? 'fail' : (hasKeys && 'upsert') || 'append';
+    // A job that runs again finds its own rows.
+    const repeats = !isSync || (plan.mode === 'ONCE' && when.value().schedule.trim() !== '');
+    const hasKey = plan.tables.some(each => each.key.length > 0);
+    const proposed = (repeats && hasKey && 'upsert') || (isSync ? 'fail' : 'append');
     policy = select(policies, policies.some(([key]) => key === plan.ifExists) ? plan.ifExists : proposed, { name: 'ifExists' });
     policy.onchange = () => { plan.ifExists = policy.value; };
     fill(policyPlace, field(t('If a target table has rows'), policy));

@@ -55,7 +55,11 @@ public final class Main {
       launch(arguments, System.getenv());
     } else {
       Order.read(System.in)
-          .ifPresent(order -> launch(order.addTo(arguments), order.addTo(System.getenv())));
+          .ifPresent(
+              order -> {
+                order.masked().forEach(Secrets::register);
+                launch(order.addTo(arguments), order.addTo(System.getenv()));
+              });
     }
     System.exit(Subcommand.REFUSED);
   }

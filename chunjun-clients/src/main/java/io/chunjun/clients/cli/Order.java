@@ -8,6 +8,7 @@ import io.chunjun.core.json.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -20,9 +21,14 @@ import java.util.stream.Collectors;
  * @param parameters a value for {@code -p}, or empty
  * @param dataSources the text of their file
  * @param secrets what that file finds in its environment
+ * @param masked the values of parameters that no output may show
  */
 public record Order(
-    String job, String parameters, String dataSources, Map<String, String> secrets) {
+    String job,
+    String parameters,
+    String dataSources,
+    Map<String, String> secrets,
+    List<String> masked) {
   /** Set for a process that is to read one. Its value tells that process from all others. */
   public static final String PROPERTY = "chunjun.order";
 
@@ -41,7 +47,8 @@ public record Order(
               json.list("secrets", Json.class).stream()
                   .collect(
                       Collectors.toMap(
-                          secret -> secret.text("name"), secret -> secret.text("value")))));
+                          secret -> secret.text("name"), secret -> secret.text("value"))),
+              json.list("masked", String.class)));
     } catch (IOException | IllegalArgumentException cutOff) {
       return Optional.empty();
     }
@@ -52,6 +59,7 @@ public record Order(
         .with("job", job)
         .with("parameters", parameters)
         .with("dataSources", dataSources)
+        .with("masked", masked)
         .with(
             "secrets",
             secrets.entrySet().stream()

@@ -57,7 +57,7 @@ public final class DataSources {
   private final Map<String, Object> used = new LinkedHashMap<>();
   private final Map<String, String> secrets = new HashMap<>();
   private @Nullable JsonTree tree;
-  private String file = HANDED_OVER;
+  private String file = "The server";
 
   private DataSources(List<Path> places, Map<String, String> environment, Secrecy secrecy) {
     this.places = places;

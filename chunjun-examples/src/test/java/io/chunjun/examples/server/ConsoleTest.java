@@ -91,6 +91,9 @@ class ConsoleTest {
     browser.screenshot("wizard-columns");
     browser.click("Next");
     browser.type("Name", "shop-to-mart");
+    browser.type("Schedule", "0 2 * * *");
+    assertThat(browser.field("If a target table has rows").getDomProperty("value"))
+        .isEqualTo("upsert");
     browser.screenshot("wizard-mode");
     browser.press(Keys.ENTER);
     browser.sees("The check has passed");

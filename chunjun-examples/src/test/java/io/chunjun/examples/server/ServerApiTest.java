@@ -177,6 +177,8 @@ class ServerApiTest {
     SERVER.get("/api/runs?limit=many").refused(400, "limit");
     SERVER.put("/api/jobs/--fresh", "{}").refused(400, "A name");
     SERVER.put("/api/jobs/a", "{\"txet\": 1}").refused(400, "txet", "text");
+    SERVER.put("/api/jobs/a", "{\"secrets\": [null]}").refused(400, "secrets");
+    SERVER.put("/api/jobs/a", object("zone", "Mars/X")).refused(400, "zone");
     SERVER.put("/api/jobs/a", "[".repeat(100_000)).refused(400);
     SERVER
         .put("/api/jobs/a", object("text", "{}", "schedule", "61 * * * *"))

@@ -85,6 +85,40 @@ class ServerJobsTest {
   }
 
   @Test
+  void anOldRunNeverActsOnAnotherJobOfItsName() {
+    TestDatabase source = Numbers.source(Engine.SQLITE, "primary key", 3);
+    TestDatabase first = Engine.POSTGRESQL.with("create table t (id int primary key, v text)");
+    TestDatabase second = Engine.POSTGRESQL.with("create table t (id int primary key, v text)");
+    SERVER.save("reused", Numbers.job(source, first));
+    String found =
+        SERVER.post("/api/jobs/reused/runs", object("kind", "VERIFY")).ok().path("id").asText();
+    SERVER.ended(found, "FAILED");
+
+    SERVER.save("reused", Numbers.job(source, second));
+    SERVER.ended(after(found, "repair"), "SUCCESS");
+    SERVER.send(SERVER.request("/api/jobs/reused").DELETE()).ok();
+    SERVER.save("reused", Numbers.job(source, second));
+    SERVER.ended(after(found, "verify"), "SUCCESS");
+
+    Numbers.assertEachOnce(first, 3);
+    assertThat(second.count("t")).isZero();
+  }
+
+  @Test
+  void anErrorShowsNoSecretVariable() {
+    SERVER.save(
+        "hidden",
+        JobBuilder.from(Engine.SQLITE.with("create table t (id int)"), "${where}"),
+        "variables",
+        object("where", TestDatabase.PASSWORD),
+        "secrets",
+        List.of("where"));
+
+    assertThat(SERVER.ended(SERVER.run("hidden"), "FAILED").at("/run/error").asText())
+        .contains("***");
+  }
+
+  @Test
   void aScheduleFiresAndNeverOverlapsItsJob() {
     JobBuilder job =
         JobBuilder.fromStream(

@@ -5,17 +5,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.chunjun.connector.kit.Programs;
 import io.chunjun.connector.kit.TestDatabase;
 import io.chunjun.examples.Cli;
 import io.chunjun.examples.Engine;
 import io.chunjun.examples.JobBuilder;
 import io.chunjun.examples.Numbers;
 import io.chunjun.examples.cluster.FlinkCluster;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -33,7 +36,8 @@ class ServerLifeTest {
     JOB_LIVES_ON,
     JOB_ENDS_MEANWHILE,
     JOB_IS_KILLED_TOO,
-    SERVER_IS_STOPPED
+    SERVER_IS_STOPPED,
+    SERVER_IS_KILLED_WHILE_STOPPING
   }
 
   @ParameterizedTest
@@ -50,25 +54,58 @@ class ServerLifeTest {
 
       if (fate == Fate.SERVER_IS_STOPPED) {
         Cli.launch(server.variables, "server", "stop").succeeded();
+      } else if (fate == Fate.SERVER_IS_KILLED_WHILE_STOPPING) {
+        signal(server, "STOP");
+        ProcessHandle.of(server.pid()).orElseThrow().destroy();
+        await().until(() -> Files.exists(server.state.resolve("server/runs/" + id + "/paused")));
+        signal(server, "TERM");
+        server.kill();
       } else {
         server.kill();
       }
       if (fate == Fate.JOB_IS_KILLED_TOO) {
         server.jobProcesses().forEach(ProcessHandle::destroyForcibly);
       }
-      if (fate != Fate.JOB_LIVES_ON) {
+      if (fate != Fate.JOB_LIVES_ON && fate != Fate.SERVER_IS_KILLED_WHILE_STOPPING) {
         await().atMost(Duration.ofMinutes(2)).until(() -> server.jobProcesses().isEmpty());
       }
       assertThat(target.count("t") == ROWS).isEqualTo(fate == Fate.JOB_ENDS_MEANWHILE);
       server.start();
+      if (fate == Fate.SERVER_IS_KILLED_WHILE_STOPPING) {
+        signal(server, "CONT");
+      }
 
       JsonNode run = server.ended(id, "SUCCESS").path("run");
       assertThat(run.path("written").asInt()).isEqualTo(ROWS);
       assertThat(run.path("attempts").asInt())
           .isEqualTo(fate == Fate.JOB_LIVES_ON || fate == Fate.JOB_ENDS_MEANWHILE ? 1 : 2);
+      assertThat(run.path("intent").asText())
+          .isEqualTo(run.path("attempts").asInt() == 1 ? "FRESH" : "AUTOMATIC");
       Numbers.assertEachOnce(target, ROWS);
       assertThat(server.get("/api/runs/" + earlier).ok()).isEqualTo(before);
       assertThat(server.get("/api/runs").ok().path("runs")).hasSize(2);
+    }
+  }
+
+  @Test
+  void aRunThatIsKilledAfterItsReportDoesNotStandInForTheNext() {
+    try (TestServer server = new TestServer()) {
+      server.save("small", Numbers.job(Numbers.source(Engine.SQLITE, "primary key", 5), target));
+      String id = server.run("small");
+      File report = server.state.resolve("server/runs/" + id + "/report.json").toFile();
+      List<ProcessHandle> job = await().until(server::jobProcesses, found -> !found.isEmpty());
+      await()
+          .atMost(Duration.ofMinutes(1))
+          .pollInSameThread()
+          .pollInterval(Duration.ofNanos(100_000))
+          .until(() -> report.length() > 0);
+      job.forEach(ProcessHandle::destroyForcibly);
+      server.ended(id, "SUCCESS");
+      target.sql("truncate t");
+
+      server.ended(server.run("small"), "SUCCESS");
+
+      Numbers.assertEachOnce(target, 5);
     }
   }
 
@@ -175,6 +212,12 @@ class ServerLifeTest {
         .refused("--parallel", "--job-memory");
     Cli.launch(own, "server", "--mode", "yarn-application").refused("needs a session");
     Cli.launch(own, "server", "--bind", "0.0.0.0").refused("16 characters");
+  }
+
+  private static void signal(TestServer server, String name) {
+    for (ProcessHandle job : server.jobProcesses()) {
+      Programs.run(new ProcessBuilder("kill", "-" + name, "" + job.pid()), "").orThrow();
+    }
   }
 
   private JobBuilder slowJob() {

@@ -129,7 +129,11 @@ record Drafts(Plan plan, Forms.Described reader, Forms.Described writer) {
           .forEach((column, type) -> setting.withObjectProperty("columnTypes").put(column, type));
       if (plan.ifExists().equals("upsert")) {
         if (table.key().isEmpty()) {
-          throw Refusal.bad("Table " + table.name() + " needs a key in order to be upserted.");
+          throw Refusal.bad(
+              "Table "
+                  + table.name()
+                  + " needs a key in order to be upserted. Name one, or give the table a job of its"
+                  + " own that appends.");
         }
         writing.put("writeMode", "upsert").putPOJO("uniqueKey", table.key());
       }

@@ -103,6 +103,7 @@ public record JobRoutes(
     } else if (!given.schedule.isBlank()) {
       Timetable.parse(given.schedule, given.zone.strip());
     }
+    Timetable.zone(given.zone.strip());
     SavedJob job =
         new SavedJob(
             call.name(),
@@ -119,6 +120,8 @@ public record JobRoutes(
     Script.Format format = requireNonNullElse(given.format, Script.Format.JSON);
     if (format == Script.Format.YAML) {
       throw Refusal.bad("format: a saved job is JSON or SQL. A YAML job can be submitted.");
+    } else if (given.secrets.stream().anyMatch(Objects::isNull)) {
+      throw Refusal.bad("secrets: each must be a variable's name.");
     }
     Map<String, String> secrets =
         new TreeMap<>(jobs.find(call.name()).map(job -> job.script().secrets()).orElse(Map.of()));

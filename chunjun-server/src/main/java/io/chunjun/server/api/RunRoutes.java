@@ -132,14 +132,15 @@ public record RunRoutes(Runs runs, Jobs jobs, Supervisor supervisor, Errands err
 
   private RunRow after(Call call, RunRow.Kind kind, RunRow.Intent intent) {
     RunRow run = runs.get(call.id());
+    // A repair is of the differences that this run has shown, whatever has become of its job.
+    Script script = kind == RunRow.Kind.REPAIR ? runs.script(run.id()) : currentScript(run);
     return supervisor.start(
-        new Runs.Start(
-            run.name(), run.job(), kind, RunRow.Origin.MANUAL, intent, currentScript(run)));
+        new Runs.Start(run.name(), run.job(), kind, RunRow.Origin.MANUAL, intent, script));
   }
 
   /** A user who has mended a saved job means that, as on the command line. */
   private Script currentScript(RunRow run) {
     Script ran = runs.script(run.id());
-    return jobs.find(run.job()).map(job -> job.script().with(ran.ofRun())).orElse(ran);
+    return jobs.of(run).map(job -> job.script().with(ran.ofRun())).orElse(ran);
   }
 }

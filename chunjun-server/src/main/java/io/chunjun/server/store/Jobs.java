@@ -18,12 +18,23 @@ public record Jobs(Storage storage) {
         db -> db.select("SELECT * FROM job WHERE name = ?", name).map(this::job).findOne());
   }
 
+  /** Nothing if it was deleted, even if a later job has taken its name. */
+  public Optional<SavedJob> of(RunRow run) {
+    return storage.get(
+        db ->
+            db.select("SELECT * FROM job WHERE name = ? AND created <= ?", run.job(), run.started())
+                .map(this::job)
+                .findOne());
+  }
+
   public void put(SavedJob job) {
     storage.change(
         db ->
             db.execute(
-                "REPLACE INTO job VALUES (?, ?, ?, ?)",
+                "INSERT INTO job VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET schedule ="
+                    + " excluded.schedule, zone = excluded.zone, sealed = excluded.sealed",
                 job.name(),
+                System.currentTimeMillis(),
                 job.schedule(),
                 job.zone(),
                 storage.seal(job.script())));

@@ -2,7 +2,9 @@ package io.chunjun.server.store;
 
 import io.chunjun.core.option.OptionType;
 import io.chunjun.server.Wire;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 
 /**
@@ -41,10 +43,16 @@ public record Script(
 
   /** As a value of {@code -p}; empty if there are none. */
   public String parameters() {
-    Map<String, String> all = new TreeMap<>(variables);
-    all.putAll(secrets);
-    all.putAll(ofRun);
-    return all.isEmpty() ? "" : Wire.write(all);
+    return values().isEmpty() ? "" : Wire.write(values());
+  }
+
+  /** The values of secret variables, and of those whose names say so. */
+  public List<String> masked() {
+    SecretNames names = new SecretNames(Set.of());
+    return values().entrySet().stream()
+        .filter(each -> secrets.containsKey(each.getKey()) || names.has(each.getKey()))
+        .map(Map.Entry::getValue)
+        .toList();
   }
 
   public Script with(Map<String, String> values) {
@@ -54,5 +62,12 @@ public record Script(
   @Override
   public String toString() {
     return "a job in " + format;
+  }
+
+  private Map<String, String> values() {
+    Map<String, String> all = new TreeMap<>(variables);
+    all.putAll(secrets);
+    all.putAll(ofRun);
+    return all;
   }
 }

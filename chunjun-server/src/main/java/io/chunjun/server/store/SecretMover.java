@@ -5,13 +5,15 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.ObjectReader;
-import io.chunjun.core.error.Secrets;
 import io.chunjun.server.Refusal;
 import io.chunjun.server.Wire;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -32,7 +34,10 @@ public final class SecretMover {
           "(?s)(?<comment>--[^\\r"
               + "\\n"
               + "]*+|/\\*(?!\\+).*?(?:\\*/|\\z))|(?<text>'(?:[^']++|'')*+')|(?<word>`[^`]*+`|\\w++)|\\S");
-  private static final Pattern REFERENCE = Pattern.compile("\\$\\{([\\w.-]+)}|\\A\\$(\\w+)\\z");
+  private static final Pattern REFERENCE = Pattern.compile("\\$\\{([\\w.-]+)}|\\$(\\w+)");
+
+  /** Their keys are columns, whose names may look like a secret's. */
+  private static final Set<String> TYPE_MAPS = Set.of("columnTypes", "mapTypes");
 
   /** A setting that was commented out. */
   private static final Pattern IN_COMMENT =
@@ -71,8 +76,11 @@ public final class SecretMover {
   private Script clean() {
     StringBuilder text = new StringBuilder();
     Matcher token = (isSql ? IN_SQL : IN_JSON).matcher(given.text());
+    Set<Integer> secretPairs = secretPairs();
     String last = "";
     String key = "";
+    int object = -1;
+    boolean isInTypes = false;
     while (token.find()) {
       String written = token.group();
       if (token.group("comment") != null) {
@@ -80,11 +88,16 @@ public final class SecretMover {
       } else {
         boolean isValue = last.equals(isSql ? "=" : ":");
         if (token.group("text") != null || (isValue && !isSql && token.group("word") != null)) {
-          written = cleaned(written, isValue && names.has(key));
-        }
-        if (written.equals(isSql ? "=" : ":")) {
+          boolean isSecret =
+              (names.has(key) && !isInTypes)
+                  || (key.equals("value") && secretPairs.contains(object));
+          written = cleaned(written, key, isValue && isSecret);
+        } else if (written.equals("{") || written.equals("}")) {
+          object = token.start();
+          isInTypes = written.equals("{") && TYPE_MAPS.contains(key);
+        } else if (written.equals(isSql ? "=" : ":")) {
           // In SQL, a bare name is a column's.
-          key = isSql && !last.startsWith("'") ? "" : last.replaceAll("[\"']", "");
+          key = isSql && !last.startsWith("'") ? "" : bare(last);
         }
         last = token.group();
       }
@@ -98,7 +111,28 @@ public final class SecretMover {
     return new Script(given.format(), text.toString(), variables, secrets, given.local());
   }
 
-  private String cleaned(String literal, boolean isSecret) {
+  /** Where the objects begin whose name or key says that their value is a secret. */
+  private Set<Integer> secretPairs() {
+    Set<Integer> starts = new HashSet<>();
+    List<MatchResult> tokens = isSql ? List.of() : IN_JSON.matcher(given.text()).results().toList();
+    int object = -1;
+    for (int i = 0; i + 2 < tokens.size(); i++) {
+      if (tokens.get(i).group().equals("{")) {
+        object = tokens.get(i).start();
+      } else if (tokens.get(i + 1).group().equals(":")
+          && bare(tokens.get(i).group()).matches("name|key")
+          && names.hasInRequest(bare(tokens.get(i + 2).group()))) {
+        starts.add(object);
+      }
+    }
+    return starts;
+  }
+
+  private static String bare(String literal) {
+    return literal.replaceAll("[\"']", "");
+  }
+
+  private String cleaned(String literal, String key, boolean isSecret) {
     boolean isQuoted = literal.matches("(?s)[\"'].*");
     String quote = isQuoted ? literal.substring(0, 1) : "\"";
     String inside = isQuoted ? literal.substring(1, literal.length() - 1) : literal;
@@ -108,7 +142,7 @@ public final class SecretMover {
     String clean =
         isSecret
             ? moved(inside, quote)
-            : Secrets.replacePasswords(inside, part -> moved(part, quote));
+            : names.replaceInside(key, inside, part -> moved(part, quote));
     return clean.equals(inside) ? literal : quote + clean + quote;
   }
 
@@ -118,7 +152,7 @@ public final class SecretMover {
         REFERENCE
             .matcher(written)
             .results()
-            .filter(found -> found.group(1) != null || !isSql)
+            .filter(found -> found.group(1) != null || (!isSql && isVariable(found.group(2))))
             .map(found -> requireNonNullElse(found.group(1), found.group(2)))
             .toList();
     if (!used.isEmpty() || written.isEmpty()) {
@@ -139,6 +173,11 @@ public final class SecretMover {
     return "${" + name + "}";
   }
 
+  /** Without braces, a dollar sign is text unless the job has such a variable. */
+  private boolean isVariable(String name) {
+    return variables.containsKey(name) || secrets.containsKey(name);
+  }
+
   private void hide(String name) {
     Optional.ofNullable(variables.remove(name)).ifPresent(value -> secrets.put(name, value));
   }
@@ -146,7 +185,7 @@ public final class SecretMover {
   /** A comment's variables are not filled in, so its secrets are only dropped. */
   private String masked(String comment) {
     return IN_COMMENT
-        .matcher(Secrets.replacePasswords(comment, password -> "xxx"))
+        .matcher(names.replaceInside("", comment, password -> "xxx"))
         .replaceAll(
             found ->
                 Matcher.quoteReplacement(

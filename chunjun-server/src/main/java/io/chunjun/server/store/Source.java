@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import io.chunjun.core.error.Secrets;
 import io.chunjun.server.Refusal;
 import io.chunjun.server.Wire;
 import java.util.Map;
@@ -25,9 +24,10 @@ public record Source(String name, JsonNode entry) {
   /** Takes an entry from a user, in which {@code {"hidden": true}} stands for the old secret. */
   public static Source of(String name, JsonNode given, Optional<Source> old, SecretNames names) {
     String url = given.path("url").asText(given.path("jdbcUrl").asText());
-    if (!Secrets.withoutPasswords(url).equals(url)) {
+    if (names.hides("url", url)) {
       throw Refusal.bad(
-          "url: has a password, which would be shown with it. Give that as password.");
+          "url: has a password or a key, which would be shown with it. Give that as password, or"
+              + " among the options.");
     }
     JsonNode earlier = old.map(Source::entry).orElse(MissingNode.getInstance());
     return new Source(
@@ -46,7 +46,8 @@ public record Source(String name, JsonNode entry) {
                   value.isValueNode()
                       && !value.asText().isEmpty()
                       && !value.isNull()
-                      && names.hides(place.last().getMatchingProperty(), value.asText());
+                      && (names.hides(place.last().getMatchingProperty(), value.asText())
+                          || isValueOfSecretPair(given, place, names));
               return isSecret ? object(SECRET, TextNode.valueOf(value.asText())) : value;
             }));
   }
@@ -77,6 +78,12 @@ public record Source(String name, JsonNode entry) {
   @Override
   public String toString() {
     return name;
+  }
+
+  private static boolean isValueOfSecretPair(JsonNode entry, JsonPointer place, SecretNames names) {
+    JsonNode pair = entry.at(place.head());
+    return place.last().getMatchingProperty().equals("value")
+        && names.hasInRequest(pair.path("name").asText(pair.path("key").asText()));
   }
 
   private static boolean isSecret(JsonNode value) {

@@ -16,6 +16,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.UUID;
@@ -35,6 +36,8 @@ public final class Errands {
 
   private final Launcher launcher;
   private final Semaphore turns = new Semaphore(MOST_AT_ONCE, true);
+  private final Semaphore submissions =
+      new Semaphore(Runtime.getRuntime().availableProcessors(), true);
 
   /** What {@code check} has found. {@code reasons} are those of a job that it could not read. */
   public record Findings(
@@ -71,9 +74,14 @@ public final class Errands {
     inTurn(() -> accepted(job, script));
   }
 
-  /** The same for one that has a slot, and so need not wait for a turn. */
+  /** The same for one that has a slot. Those are few, so each can wait for its turn. */
   public void checkSubmitted(Script script) {
-    accepted(DRAFT, script);
+    submissions.acquireUninterruptibly();
+    try {
+      accepted(DRAFT, script);
+    } finally {
+      submissions.release();
+    }
   }
 
   public DirtyRows dirtyRows(String job, Script script, int most) {
@@ -105,8 +113,8 @@ public final class Errands {
 
   /** {@code draft} takes the place of the stored data source of its name. */
   public <T> T ask(Question<T> question, Optional<Source> draft) {
-    Output output =
-        inTurn(() -> run(launcher.order(Wire.write(question), "", draft), "server", "answer"));
+    Script text = new Script(Script.Format.JSON, Wire.write(question), Map.of(), Map.of(), true);
+    Output output = inTurn(() -> run(launcher.order(text, draft), "server", "answer"));
     return Wire.read(
         output
             .jsonLines()
@@ -144,7 +152,7 @@ public final class Errands {
   }
 
   private Output run(Script script, String... arguments) {
-    return run(launcher.order(script.text(), script.parameters(), Optional.empty()), arguments);
+    return run(launcher.order(script, Optional.empty()), arguments);
   }
 
   private Output run(Order order, String... arguments) {

@@ -3,9 +3,12 @@ package io.chunjun.server.work;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.chunjun.clients.cli.Installation;
 import io.chunjun.clients.cli.Order;
+import io.chunjun.restore.LocalRun;
+import io.chunjun.restore.RunStatus;
 import io.chunjun.server.Home;
 import io.chunjun.server.Settings;
 import io.chunjun.server.Wire;
+import io.chunjun.server.store.Script;
 import io.chunjun.server.store.Source;
 import io.chunjun.server.store.Sources;
 import java.io.IOException;
@@ -92,12 +95,24 @@ public final class Launcher {
   }
 
   /** {@code draft} takes the place of the stored data source of its name. */
-  Order order(String job, String parameters, Optional<Source> draft) {
+  Order order(Script script, Optional<Source> draft) {
     Map<String, String> secrets = new HashMap<>();
     Map<String, JsonNode> entries = new LinkedHashMap<>();
     Stream.concat(sources.all().stream(), draft.stream())
         .forEach(source -> entries.put(source.name(), source.forJob(secrets)));
-    return new Order(job, parameters, Wire.write(entries), secrets);
+    return new Order(
+        script.text(), script.parameters(), Wire.write(entries), secrets, script.masked());
+  }
+
+  /**
+   * For a process that was killed after its report of success. Its mark would otherwise make the
+   * job's next run take itself for that one, and copy nothing.
+   */
+  void forgetFinished(long pid) {
+    LocalRun.all(installation.state()).stream()
+        .filter(
+            run -> run.state() == RunStatus.State.FINISHING && run.process().startsWith(pid + " "))
+        .forEach(run -> LocalRun.forget(installation.state(), run.key()));
   }
 
   /** A process that has ended meanwhile tells why by its output. */

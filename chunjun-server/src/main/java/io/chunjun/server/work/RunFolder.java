@@ -21,6 +21,7 @@ import org.slf4j.LoggerFactory;
 
 /** The files that a run's process writes. They outlive the server, as the process does. */
 public record RunFolder(Path folder) {
+  private static final String PAUSED = "paused";
   private static final int SHOWN_BYTES = 256 << 10;
   private static final long MOST_OUTPUT_BYTES = 16 << 20;
   private static final Logger LOG = LoggerFactory.getLogger(RunFolder.class);
@@ -42,6 +43,19 @@ public record RunFolder(Path folder) {
     Files.createDirectories(folder);
     Files.deleteIfExists(reportFile());
     Files.deleteIfExists(progressFile());
+    Files.deleteIfExists(folder.resolve(PAUSED));
+  }
+
+  void markPaused() {
+    try {
+      Files.writeString(folder.resolve(PAUSED), "");
+    } catch (IOException e) {
+      LOG.warn("Cannot write into {}", folder, e);
+    }
+  }
+
+  boolean isPaused() {
+    return Files.exists(folder.resolve(PAUSED));
   }
 
   Optional<JsonNode> report() {

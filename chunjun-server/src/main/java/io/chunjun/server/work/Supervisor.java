@@ -43,6 +43,11 @@ public final class Supervisor implements AutoCloseable {
   private static final Duration TICK = Duration.ofSeconds(1);
   private static final Duration TIME_TO_STOP = Duration.ofSeconds(45);
 
+  /** More Javas that start at once would starve each other, until their logins time out. */
+  private static final int MOST_STARTING = 2 * Runtime.getRuntime().availableProcessors();
+
+  private static final Duration LONGEST_START = Duration.ofSeconds(10);
+
   private final Home home;
   private final Settings settings;
   private final Runs runs;
@@ -50,8 +55,7 @@ public final class Supervisor implements AutoCloseable {
   private final Metrics metrics;
   private final Map<String, Live> live = new HashMap<>();
 
-  /** Those that a stop or a crash of the server has cut short, until a slot is free. */
-  private final Deque<String> waiting = new ArrayDeque<>();
+  private final Deque<Waiting> waiting = new ArrayDeque<>();
 
   private final ScheduledExecutorService watcher =
       Executors.newSingleThreadScheduledExecutor(
@@ -59,10 +63,14 @@ public final class Supervisor implements AutoCloseable {
   private int reserved;
   private boolean isClosing;
 
+  /** A run without a process yet. It may be one that the end of a server has cut short. */
+  private record Waiting(String id, boolean wasCutShort) {}
+
   /** A run's process. It is no child if an earlier server has started it. */
   private static final class Live {
     private final ProcessHandle handle;
     private final @Nullable Process child;
+    private final long sinceNanos = System.nanoTime();
     private @Nullable Long killAtNanos;
 
     Live(ProcessHandle handle, @Nullable Process child) {
@@ -139,8 +147,7 @@ public final class Supervisor implements AutoCloseable {
     }
     checkRoom();
     RunRow run = runs.add(start);
-    launch(run, start.intent());
-    return runs.get(run.id());
+    return enqueue(run.id());
   }
 
   /** Runs the same command again, for a run that has failed or was stopped. */
@@ -166,8 +173,7 @@ public final class Supervisor implements AutoCloseable {
       throw new UncheckedIOException(e);
     }
     runs.reopen(id, intent, script);
-    launch(runs.get(id), intent);
-    return runs.get(id);
+    return enqueue(id);
   }
 
   public synchronized RunRow stop(String id) {
@@ -175,7 +181,7 @@ public final class Supervisor implements AutoCloseable {
       throw new Refusal(Refusal.CONFLICT, "That run has ended already.");
     }
     runs.markStopping(id);
-    if (waiting.remove(id)) {
+    if (waiting.removeIf(each -> each.id.equals(id))) {
       settle(runs.get(id), OptionalInt.empty(), false);
     }
     Optional.ofNullable(live.get(id)).ifPresent(Live::stop);
@@ -195,7 +201,7 @@ public final class Supervisor implements AutoCloseable {
   }
 
   public synchronized int running() {
-    return live.size();
+    return live.size() + waiting.size();
   }
 
   public RunFolder folderOf(String id) {
@@ -210,10 +216,16 @@ public final class Supervisor implements AutoCloseable {
   @Override
   public void close() {
     beginClosing();
+    markPaused();
     while (hasLiveAfterStopping()) {
       Uninterruptibles.sleepUninterruptibly(TICK.dividedBy(10));
     }
     MoreExecutors.shutdownAndAwaitTermination(watcher, TIME_TO_STOP);
+  }
+
+  /** If this server is killed while they stop, the next must know that no user has stopped them. */
+  private synchronized void markPaused() {
+    live.keySet().forEach(id -> folderOf(id).markPaused());
   }
 
   private synchronized boolean hasLiveAfterStopping() {
@@ -235,18 +247,46 @@ public final class Supervisor implements AutoCloseable {
     }
   }
 
-  private void launch(RunRow run, RunRow.Intent intent) {
+  private RunRow enqueue(String id) {
+    waiting.add(new Waiting(id, false));
+    launchWaiting();
+    return runs.get(id);
+  }
+
+  private void launchWaiting() {
+    while (!isClosing
+        && !waiting.isEmpty()
+        && live.size() < settings.parallel()
+        && starting() < MOST_STARTING) {
+      Waiting next = waiting.element();
+      if (next.wasCutShort) {
+        reopen(runs.get(next.id));
+      }
+      RunRow run = runs.get(next.id);
+      waiting.remove();
+      launch(run);
+    }
+  }
+
+  private long starting() {
+    return live.entrySet().stream()
+        .filter(each -> System.nanoTime() - each.getValue().sinceNanos < LONGEST_START.toNanos())
+        .filter(each -> folderOf(each.getKey()).progress().isEmpty())
+        .count();
+  }
+
+  private void launch(RunRow run) {
     RunFolder folder = folderOf(run.id());
     try {
       Script script = runs.script(run.id());
-      Order order = launcher.order(script.text(), script.parameters(), Optional.empty());
+      Order order = launcher.order(script, Optional.empty());
       folder.prepare();
       folder.mark(
           "chunjun " + String.join(" ", run.kind().command()) + " " + script.fileFor(run.job()));
       Process child =
           launcher.start(
               run.id(),
-              arguments(run, intent, script, folder),
+              arguments(run, script, folder),
               builder ->
                   builder
                       .redirectErrorStream(true)
@@ -272,8 +312,7 @@ public final class Supervisor implements AutoCloseable {
     }
   }
 
-  private List<String> arguments(
-      RunRow run, RunRow.Intent intent, Script script, RunFolder folder) {
+  private List<String> arguments(RunRow run, Script script, RunFolder folder) {
     List<String> arguments = new ArrayList<>(run.kind().command());
     arguments.add(script.fileFor(run.job()));
     if (run.kind() != RunRow.Kind.REPLAY) {
@@ -283,8 +322,8 @@ public final class Supervisor implements AutoCloseable {
     if (run.kind() == RunRow.Kind.COPY) {
       arguments.add("--progress=" + folder.progressFile());
     }
-    if (intent != RunRow.Intent.AUTOMATIC) {
-      arguments.add("--" + OptionType.spelling(intent.name()));
+    if (run.intent() != RunRow.Intent.AUTOMATIC) {
+      arguments.add("--" + OptionType.spelling(run.intent().name()));
     }
     return arguments;
   }
@@ -292,9 +331,7 @@ public final class Supervisor implements AutoCloseable {
   private synchronized void tick() {
     try {
       reap();
-      while (!isClosing && !waiting.isEmpty() && live.size() + reserved < settings.parallel()) {
-        goOn(runs.get(waiting.element()));
-      }
+      launchWaiting();
       Map<String, JsonNode> progress = new HashMap<>();
       live.forEach(
           (id, process) -> {
@@ -312,14 +349,10 @@ public final class Supervisor implements AutoCloseable {
     }
   }
 
-  /** A run that has started over once must not do so again, and leave its rows behind. */
-  private void goOn(RunRow run) {
-    boolean hasStartedOver =
-        run.intent() == RunRow.Intent.FRESH && folderOf(run.id()).progress().isPresent();
-    RunRow.Intent intent = hasStartedOver ? RunRow.Intent.AUTOMATIC : run.intent();
+  /** A user's "start over" or "resume" is about what they saw, so only one process gets it. */
+  private void reopen(RunRow run) {
+    RunRow.Intent intent = run.pid() == 0 ? run.intent() : RunRow.Intent.AUTOMATIC;
     runs.reopen(run.id(), intent, runs.script(run.id()));
-    waiting.remove();
-    launch(run, intent);
   }
 
   private void reap() {
@@ -330,7 +363,9 @@ public final class Supervisor implements AutoCloseable {
         settle(
             run,
             each.getValue().exit(),
-            isClosing || (each.getValue().child == null && run.kind() == RunRow.Kind.REPLAY));
+            isClosing
+                || folderOf(run.id()).isPaused()
+                || (each.getValue().child == null && run.kind() == RunRow.Kind.REPLAY));
         live.remove(each.getKey());
       }
     }
@@ -339,8 +374,12 @@ public final class Supervisor implements AutoCloseable {
   private void settle(RunRow run, OptionalInt exit, boolean mayGoOn) {
     RunFolder folder = folderOf(run.id());
     Optional<Runs.End> end = Endings.of(run, folder, exit);
+    if (!exit.equals(OptionalInt.of(0))
+        && end.filter(found -> found.status() == RunRow.Status.SUCCESS).isPresent()) {
+      launcher.forgetFinished(run.pid());
+    }
     if (end.isEmpty() && mayGoOn && !run.stopping()) {
-      waiting.add(run.id());
+      waiting.add(new Waiting(run.id(), true));
     } else {
       end(run, end.orElseGet(() -> Endings.ofInterrupted(run, folder, exit)));
     }

@@ -15,7 +15,10 @@ class TimetableTest {
     "*/15 * * * * *, UTC, 2024-05-03T10:00:14.900Z, 2024-05-03T10:00:15Z",
     "0 0 2 * * ?, UTC, 2024-05-03T10:00:00Z, 2024-05-04T02:00:00Z",
     "30 2 * * *, Europe/Berlin, 2024-10-27T00:30:00Z, 2024-10-28T01:30:00Z",
-    "30 2 * * *, Europe/Berlin, 2024-03-30T01:30:00Z, 2024-04-01T00:30:00Z"
+    "30 2 * * *, Europe/Berlin, 2024-03-30T01:30:00Z, 2024-03-31T01:00:00Z",
+    "30 2 * * *, Europe/Berlin, 2024-03-31T01:00:00.400Z, 2024-04-01T00:30:00Z",
+    "30 4 * * *, Europe/Berlin, 2024-03-30T12:00:00Z, 2024-03-31T02:30:00Z",
+    "0 0 * * SUN-TUE, UTC, 2024-05-03T10:00:00Z, 2024-05-05T00:00:00Z"
   })
   void itFiresNextAt(String expression, String zone, Instant now, Instant next) {
     assertThat(Timetable.parse(expression, zone).after(now)).contains(next);
