@@ -37,6 +37,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Jobs on a standalone cluster of a JobManager and two TaskManagers. */
+@Tag("slow")
 class ClusterTest {
   private static final int ROWS = 4_000;
   private static final String COLUMNS = "id INT, v STRING";
@@ -109,7 +110,6 @@ class ClusterTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"json", "sql", "sql by splits"})
-  @Tag("slow")
   void aTaskManagerKilledInMidCopyLeavesEachRowOnce(String kind) throws IOException {
     TestDatabase target = Engine.MARIADB.with(KEYLESS);
 
@@ -127,7 +127,6 @@ class ClusterTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"json", "sql"})
-  @Tag("slow")
   void aStoppedOrKilledLauncherIsFollowedByTheSameCommand(String kind) {
     TestDatabase target = Engine.MARIADB.with(KEYLESS);
     Path job = slowJob(kind, target);
@@ -149,7 +148,6 @@ class ClusterTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"json", "sql"})
-  @Tag("slow")
   void aDetachedJobNeedsNoMachineOutsideTheCluster(String kind) throws IOException {
     TestDatabase target = Engine.MARIADB.with(KEYLESS);
     Path job = slowJob(kind, target);
@@ -174,7 +172,6 @@ class ClusterTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"json", "sql"})
-  @Tag("slow")
   void aJobThatFlinksOwnToolsStopIsNotFinished(String kind) throws IOException {
     TestDatabase target = Engine.MARIADB.with(KEYLESS);
     Path job = slowJob(kind, target);
@@ -195,7 +192,6 @@ class ClusterTest {
   }
 
   @Test
-  @Tag("slow")
   void aJoinRunsAsABatch() {
     TestDatabase target = Engine.POSTGRESQL.with(KEYLESS);
     Path job =
@@ -214,7 +210,6 @@ class ClusterTest {
   }
 
   @Test
-  @Tag("slow")
   void aDetachedJobIsRefusedOrStoppedAsAnyOther() {
     TestDatabase source = Numbers.source(Engine.POSTGRESQL, "primary key", 10);
     TestDatabase target = Engine.MARIADB.with(KEYLESS);
@@ -239,7 +234,6 @@ class ClusterTest {
   }
 
   @Test
-  @Tag("slow")
   void aDetachedSyncFollowsItsLogThroughTheLossOfATaskManager() throws IOException {
     TestDatabase source = Numbers.source(Engine.POSTGRESQL, "primary key", 100);
     TestDatabase target = Engine.MARIADB.empty();
@@ -272,7 +266,6 @@ class ClusterTest {
   }
 
   @Test
-  @Tag("slow")
   void c4TwentySubmissionsLeaveNothingBehind() throws IOException {
     TestDatabase source = Numbers.source(Engine.MARIADB, "primary key", 40);
     TestDatabase target = Engine.POSTGRESQL.with(KEYLESS);

@@ -10,11 +10,13 @@ import io.chunjun.examples.Cli;
 import io.chunjun.examples.Engine;
 import java.time.Duration;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The log itself, end to end: pitfalls M3 to M6, and G2 to G4. */
+@Tag("slow")
 class FollowLogTest {
   private static final String TABLE = "create table t (id int primary key, v varchar(2000));";
   private static final String ROWS = "select * from t order by id";

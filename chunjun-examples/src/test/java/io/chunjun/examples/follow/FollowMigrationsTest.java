@@ -9,6 +9,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Several changes in a row, as migrations make them and as a backlog holds them. */
+@Tag("slow")
 class FollowMigrationsTest {
   private static final String TABLE =
       "create table t (id int primary key, a varchar(9), b int); insert into t values (1, 'one',"
@@ -296,7 +297,6 @@ class FollowMigrationsTest {
   }
 
   @Test
-  @Tag("slow")
   void aColumnThatShardsDropAndAddAgainIsEmpty() {
     try (Mirror mirror = mirror(SHARDS)) {
       mirror.start(MERGED).live().change("alter table s_1 drop v, add v int");
@@ -306,7 +306,6 @@ class FollowMigrationsTest {
   }
 
   @Test
-  @Tag("slow")
   void shardsOnTwoServersKeepTheirOwnValuesInANewColumn() {
     String table = "create table t (id int primary key); insert into t values (%d)";
     try (Mirror first = mirror(table.formatted(1));
@@ -330,7 +329,6 @@ class FollowMigrationsTest {
   }
 
   @Test
-  @Tag("slow")
   void aRowThatIsDeletedAndInsertedAgainHasNoKeptValues() {
     try (Mirror mirror = mirror(TABLE)) {
       mirror.start().live().change("alter table t drop b");
@@ -341,7 +339,6 @@ class FollowMigrationsTest {
   }
 
   @Test
-  @Tag("slow")
   void mariaDbsOwnStatementsGiveTheRightRows() {
     try (Mirror mirror = mirror(TABLE)) {
       mirror.start().live();

@@ -9,12 +9,14 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Schema changes through the log: pitfalls D1 to D5, and each kind's policy. */
+@Tag("slow")
 class FollowSchemaTest {
   private static final String TABLE =
       "create table t (id int primary key, a varchar(9), b int); insert into t values (1, 'one',"

@@ -10,12 +10,14 @@ import io.chunjun.examples.Numbers;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Which tables a job follows: added, reloaded and lost ones, and shards. */
+@Tag("slow")
 class FollowTablesTest {
   private static final String TWO =
       "create table t (id int primary key, v varchar(20)); create table u (id int primary key, v"
