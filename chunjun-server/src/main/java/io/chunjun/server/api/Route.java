@@ -26,14 +26,7 @@ public record Route(
 
   static <B, R> Route post(
       String path, String summary, Class<B> body, Class<R> reply, BiFunction<Call, B, R> handler) {
-    return new Route(
-        HandlerType.POST,
-        path,
-        summary,
-        List.of(),
-        body,
-        reply,
-        call -> handler.apply(call, call.body(body)));
+    return withBody(HandlerType.POST, path, summary, body, reply, handler);
   }
 
   static <R> Route post(String path, String summary, Class<R> reply, Function<Call, R> handler) {
@@ -42,14 +35,7 @@ public record Route(
 
   static <B, R> Route put(
       String path, String summary, Class<B> body, Class<R> reply, BiFunction<Call, B, R> handler) {
-    return new Route(
-        HandlerType.PUT,
-        path,
-        summary,
-        List.of(),
-        body,
-        reply,
-        call -> handler.apply(call, call.body(body)));
+    return withBody(HandlerType.PUT, path, summary, body, reply, handler);
   }
 
   static Route delete(String path, String summary, Function<Call, Done> handler) {
@@ -58,6 +44,23 @@ public record Route(
 
   Route with(String... parameters) {
     return new Route(method, path, summary, List.of(parameters), body, reply, handler);
+  }
+
+  private static <B, R> Route withBody(
+      HandlerType method,
+      String path,
+      String summary,
+      Class<B> body,
+      Class<R> reply,
+      BiFunction<Call, B, R> handler) {
+    return new Route(
+        method,
+        path,
+        summary,
+        List.of(),
+        body,
+        reply,
+        call -> handler.apply(call, call.body(body)));
   }
 
   /** The answer of a call that has only a sentence to say. */
