@@ -99,6 +99,19 @@
 
   <profiles>
     <profile>
+      <!-- The demo is built without these. -->
+      <id>stores</id>
+      <activation>
+        <property>
+          <name>!stores.skip</name>
+        </property>
+      </activation>
+      <modules>
+        <module>chunjun-connector-documents</module>
+        <module>chunjun-connector-redis</module>
+      </modules>
+    </profile>
+    <profile>
       <id>rocketmq-server</id>
       <activation>
         <property>

@@ -593,6 +593,22 @@
       </build>
     </profile>
     <profile>
+      <id>stores</id>
+      <activation>
+        <property>
+          <name>!stores.skip</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>io.chunjun</groupId>
+          <artifactId>chunjun-connector-redis</artifactId>
+          <version>${project.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
       <id>rocketmq-server</id>
       <activation>
         <property>

@@ -93,6 +93,7 @@ class ArchitectureTest {
             JavaClass.Predicates.resideInAnyPackage(
                 "io.chunjun.connector.jdbc..",
                 "io.chunjun.connector.queue..",
+                "io.chunjun.connector.documents..",
                 "io.chunjun.connector.pgguard",
                 "io.chunjun.connector.file.."))
         .check(CLASSES);

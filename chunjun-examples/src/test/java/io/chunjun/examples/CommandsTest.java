@@ -81,6 +81,7 @@ class CommandsTest {
             "postgresql",
             "rabbitmq",
             "rdbms",
+            "redis",
             "rocketmq",
             "s3",
             "socket",

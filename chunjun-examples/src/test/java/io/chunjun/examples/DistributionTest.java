@@ -160,6 +160,7 @@ class DistributionTest {
 
     assertCopied();
     assertThat(clone.resolve("target/dist/classes.jsa")).exists();
+    assertThat(clone.resolve("chunjun-connectors/chunjun-connector-redis/target")).doesNotExist();
     assertThat(clone.resolve("target/" + NAME + ".tar.gz")).doesNotExist();
     assertThat(run("git", "-C", clone, "status", "--porcelain")).isEmpty();
   }

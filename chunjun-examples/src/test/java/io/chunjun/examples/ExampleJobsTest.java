@@ -8,7 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 
-/** Runs every job in chunjun-examples/jobs, except the endless ones of the package log. */
+/** Runs every job in chunjun-examples/jobs, except those that their connectors' own tests run. */
 class ExampleJobsTest {
   private static final Path JOBS = Cli.CHECKOUT.resolve("chunjun-examples/jobs");
 
@@ -16,6 +16,7 @@ class ExampleJobsTest {
   void thereIsNoJobWithoutATest() {
     assertThat(JOBS.toFile().list())
         .containsExactlyInAnyOrder(
+            "cache-customers.json",
             "count-generated-rows.sql",
             "live-totals.sql",
             "load-csv.json",

@@ -50,6 +50,13 @@ public interface SinkSide extends AutoCloseable {
   }
 
   /**
+   * Whether it applies those changes to rows of its own, which must then follow schema changes too.
+   */
+  default boolean keepsDescribedRows() {
+    return false;
+  }
+
+  /**
    * Says that the last columns of a query's rows are these of {@link Connector#writableMetadata}.
    */
   default void endsInMetadata(List<String> keys) {}

@@ -27,6 +27,9 @@ public record Rejection(
   /** The first cell of a file's record that cannot be read. */
   public static final String FILE = "file";
 
+  /** The last cell of a store's document that gives no row. */
+  public static final String DOCUMENT = "document";
+
   private static final int LONGEST_VALUE = 80;
   private static final int LONGEST_ROW = 400;
   private static final String TRANSFORMER = "(transformer)";
@@ -100,6 +103,8 @@ public record Rejection(
     }
     if (isUnread() && !row.isEmpty() && row.get(0).column().equals(FILE)) {
       return describe("A file has a bad record.");
+    } else if (isUnread() && !row.isEmpty() && row.get(row.size() - 1).column().equals(DOCUMENT)) {
+      return describe("A document gives no row.");
     }
     return describe(
         isUnread() ? "A message cannot be decoded." : "Table " + table + " cannot take a row.");

@@ -35,12 +35,14 @@ final class ChangeRecords {
    * @param key the positions of the columns by which a consumer finds a row
    */
   record Shape(List<Integer> key, String binary) {
-    static Shape of(Layout layout) {
+    static List<String> keyNames(Layout layout) {
       Index primary = layout.table().primaryKey();
-      List<String> key =
-          layout.key().isEmpty() && primary != null ? primary.columns() : layout.key();
+      return layout.key().isEmpty() && primary != null ? primary.columns() : layout.key();
+    }
+
+    static Shape of(Layout layout) {
       return new Shape(
-          key.stream().map(layout.table().columnNames()::indexOf).toList(),
+          keyNames(layout).stream().map(layout.table().columnNames()::indexOf).toList(),
           layout.columns().stream()
               .filter(column -> column.type().kind() == Kind.BYTES)
               .map(Column::name)

@@ -40,6 +40,14 @@ final class LayoutChanges {
     return phrases;
   }
 
+  /** Whether the column has its name still, and each of its values the same spelling. */
+  static boolean keepsText(Column from, Column to) {
+    return from.name().equals(to.name())
+        && from.type().kind() == to.type().kind()
+        && from.type().scale() == to.type().scale()
+        && keepsValues(from.type(), to.type());
+  }
+
   /** Whether a server can go from one type to the other without rounding or cutting a value. */
   static boolean keepsValues(ValueType from, ValueType to) {
     if (from.equals(to)) {

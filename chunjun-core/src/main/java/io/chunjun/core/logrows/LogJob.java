@@ -12,6 +12,8 @@ import java.util.Set;
  * @param skipsDdl whether it goes on at a harmless change of columns
  * @param lacksCascades whether the log lacks what foreign keys do, and the job has not accepted
  *     that
+ * @param keepsRows whether the changes go into a store, where a table can be emptied and copied
+ *     again
  */
 record LogJob(
     Packed<LogOrigin> origin,
@@ -20,5 +22,6 @@ record LogJob(
     RowForm form,
     Set<Loss> passedOver,
     boolean skipsDdl,
-    boolean lacksCascades)
+    boolean lacksCascades,
+    boolean keepsRows)
     implements Serializable {}

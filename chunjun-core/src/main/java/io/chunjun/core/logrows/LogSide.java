@@ -53,6 +53,7 @@ final class LogSide implements SourceSide {
 
   private RowForm form;
   private Set<Loss> passedOver;
+  private boolean keepsRows;
 
   LogSide(
       LogOrigin origin,
@@ -93,6 +94,7 @@ final class LogSide implements SourceSide {
   @Override
   public void writtenTo(SinkSide sink) {
     if (sink.describesChanges()) {
+      keepsRows = sink.keepsDescribedRows();
       form =
           new RowForm(
               RowForm.Shape.OBJECTS, RowForm.Effect.PASS_ON, form.kinds(), List.of(), List.of());
@@ -253,6 +255,7 @@ final class LogSide implements SourceSide {
         form,
         passedOver,
         options.get(LogOptions.SKIP_DDL),
-        !logsCascades && !options.get(LogOptions.IGNORE_CASCADES));
+        !logsCascades && !options.get(LogOptions.IGNORE_CASCADES),
+        keepsRows);
   }
 }

@@ -65,11 +65,17 @@ final class SchemaPolicy {
     Followed known = tables.followed().get(name);
     if (event instanceof TableEvent.Created created) {
       admit(Followed.of(created.layout()));
+      if (job.keepsRows()) {
+        // The rows of a dropped table of that name are there still.
+        truncated.add(name);
+      }
       warn(name, "is new, and is read too");
     } else if (event instanceof TableEvent.Unclear unclear) {
       unclear(unclear, known);
     } else if (known == null) {
       tables.remove(name);
+    } else if (event instanceof TableEvent.Altered altered && outdatesKeptRows(known, altered)) {
+      copyAgain(known, altered.layout());
     } else if (event instanceof TableEvent.Altered altered) {
       alter(known, altered.layout());
     } else if (event instanceof TableEvent.Dropped) {
@@ -103,6 +109,8 @@ final class SchemaPolicy {
             && (known == null || job.form().effect() != RowForm.Effect.RETRACT);
     if (known == null) {
       warn(event.name(), "is new, and is read too");
+    } else if (job.keepsRows()) {
+      warn(event.name(), "is copied again, because " + event.cause());
     } else {
       lose(
           Loss.REWRITE,
@@ -112,6 +120,38 @@ final class SchemaPolicy {
     tables
         .pending()
         .put(event.name(), copies ? TableSet.Task.CAPTURE_AND_COPY : TableSet.Task.CAPTURE);
+  }
+
+  /** Whether a store's rows would differ from what a copy now gives: in names, keys or spelling. */
+  private boolean outdatesKeptRows(Followed known, TableEvent.Altered event) {
+    Layout old = known.layout();
+    Layout next = event.layout();
+    return job.keepsRows()
+        && (!old.name().equals(next.name())
+            || !event.fills().isEmpty()
+            || !ChangeRecords.Shape.keyNames(old).equals(ChangeRecords.Shape.keyNames(next))
+            || !old.columns().stream()
+                .allMatch(
+                    column ->
+                        next.column(old.idOf(column.name()))
+                            .filter(now -> LayoutChanges.keepsText(column, now))
+                            .isPresent()));
+  }
+
+  private void copyAgain(Followed known, Layout layout) {
+    TableName name = known.layout().name();
+    String what =
+        "has changed: " + String.join(", ", LayoutChanges.between(known.layout(), layout));
+    if (!layout.ids().containsAll(known.layout().ids())) {
+      lose(Loss.DROP_COLUMN, name, what);
+    }
+    warn(name, "is copied again, as its definition has changed");
+    tables.remove(name);
+    admit(known.changedTo(layout));
+    if (!name.equals(layout.name())) {
+      truncated.add(name);
+    }
+    tables.pending().put(layout.name(), TableSet.Task.CAPTURE_AND_COPY);
   }
 
   private void alter(Followed known, Layout layout) {

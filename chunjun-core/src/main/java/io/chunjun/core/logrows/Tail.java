@@ -217,6 +217,9 @@ final class Tail implements AutoCloseable {
       captured.forEach(policy::recapture);
       adopt(policy);
       if (copies && !captured.isEmpty()) {
+        if (job.keepsRows()) {
+          shaper.addTruncate(table, Instant.now());
+        }
         copy =
             TableCopy.exact(open.log(), requireNonNull(tables.followed().get(table)), "", Map.of());
       }

@@ -6,6 +6,7 @@ import io.chunjun.examples.files.OwnFileServer;
 import io.chunjun.examples.kafka.KafkaSubject;
 import io.chunjun.examples.mqtt.MqttSubject;
 import io.chunjun.examples.rabbitmq.RabbitSubject;
+import io.chunjun.examples.redis.RedisSubject;
 import io.chunjun.examples.rocketmq.RocketMqSubject;
 import java.util.Map;
 
@@ -26,6 +27,8 @@ class OwnServer implements QuickContract {
             RabbitSubject.class,
             "emqx",
             MqttSubject.class,
+            "redis",
+            RedisSubject.class,
             "ftp",
             OwnFileServer.class,
             "s3",

@@ -1,6 +1,7 @@
 package io.chunjun.connector.queue.format;
 
 import io.chunjun.core.catalog.Column;
+import io.chunjun.core.connector.Selection;
 import io.chunjun.core.fit.FitPolicy;
 import io.chunjun.core.sql.NestedCodec;
 import java.io.Serializable;
@@ -25,6 +26,15 @@ public record Field(
   /** A column that a target or a message has suggested. */
   public static Field open(Column column) {
     return new Field(column, false, FitPolicy.EXACT, null, null);
+  }
+
+  /** Those of a SQL table. */
+  public static List<Field> declaredIn(Selection.Declared table) {
+    return table.columns().stream()
+        .map(
+            column ->
+                new Field(column, true, table.policy(), null, table.nested().get(column.name())))
+        .toList();
   }
 
   public Field named(String other) {

@@ -38,18 +38,18 @@ public final class Tree {
   }
 
   /** The first of a text's values. */
-  static @Nullable Object parse(byte[] json) throws UndecodableException {
+  public static @Nullable Object parse(byte[] json) throws UndecodableException {
     return parseAll(json).get(0);
   }
 
-  static List<@Nullable Object> parseAll(byte[] json) throws UndecodableException {
+  public static List<@Nullable Object> parseAll(byte[] json) throws UndecodableException {
     List<@Nullable Object> values = new ArrayList<>();
     Jsons.readEach(json, parser -> values.add(read(parser)));
     return values;
   }
 
   @SuppressWarnings("unchecked") // Every map in a tree has such keys.
-  static Map<String, @Nullable Object> object(@Nullable Object value, String what)
+  public static Map<String, @Nullable Object> object(@Nullable Object value, String what)
       throws UndecodableException {
     if (value instanceof Map) {
       return (Map<String, @Nullable Object>) value;
@@ -62,7 +62,7 @@ public final class Tree {
     return new String(Jsons.write(json -> write(value, json)), UTF_8);
   }
 
-  static void write(@Nullable Object value, JsonGenerator json) throws IOException {
+  public static void write(@Nullable Object value, JsonGenerator json) throws IOException {
     if (value instanceof Map<?, ?> members) {
       json.writeStartObject();
       for (Map.Entry<?, ?> member : members.entrySet()) {
@@ -90,7 +90,12 @@ public final class Tree {
   /** A row's cell. One that is nested JSON becomes a tree. */
   static @Nullable Object cell(Column column, ColumnVector vector, int row)
       throws RowsRefusedException {
-    Object value = vector.get(row);
+    return cell(column, vector.get(row));
+  }
+
+  /** The same for its boxed value. */
+  public static @Nullable Object cell(Column column, @Nullable Object value)
+      throws RowsRefusedException {
     try {
       return column.type().has(Trait.NESTED) && value instanceof String json
           ? parse(json.getBytes(UTF_8))

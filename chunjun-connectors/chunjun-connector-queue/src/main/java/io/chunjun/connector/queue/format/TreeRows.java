@@ -21,7 +21,7 @@ import org.apache.flink.types.RowKind;
 import org.jspecify.annotations.Nullable;
 
 /** Adds the objects of a {@link Tree} as rows, by their members' names. One thread uses it. */
-final class TreeRows {
+public final class TreeRows {
   private static final Map<Class<?>, Kind> KINDS =
       Map.ofEntries(
           Map.entry(String.class, Kind.TEXT),
@@ -42,19 +42,19 @@ final class TreeRows {
 
   /** A format's own way to write some values. */
   @FunctionalInterface
-  interface Spelling {
+  public interface Spelling {
     Spelling PLAIN = (value, field) -> value;
 
     Object read(Object value, Field field) throws UndecodableException;
   }
 
-  TreeRows(List<Field> fields, Spelling spelling) {
+  public TreeRows(List<Field> fields, Spelling spelling) {
     this.cells = Cell.of(fields);
     this.names = new FieldNames(fields);
     this.spelling = spelling;
   }
 
-  void add(Map<String, @Nullable Object> object, RowKind kind, RowBatch into)
+  public void add(Map<String, @Nullable Object> object, RowKind kind, RowBatch into)
       throws UndecodableException {
     int row = into.size();
     boolean hasAny = object.isEmpty() || cells.length == 0;
@@ -87,11 +87,11 @@ final class TreeRows {
     return first < cells.length ? Optional.of(cells[first].field().name()) : Optional.empty();
   }
 
-  Set<String> ignored() {
+  public Set<String> ignored() {
     return names.ignored();
   }
 
-  static List<Column> discover(Map<String, @Nullable Object> object) {
+  public static List<Column> discover(Map<String, @Nullable Object> object) {
     List<Column> columns = new ArrayList<>();
     object.forEach((name, value) -> columns.add(Column.of(name, typeOf(value))));
     return columns;

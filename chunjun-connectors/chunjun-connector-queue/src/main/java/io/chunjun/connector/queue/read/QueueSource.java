@@ -72,12 +72,7 @@ public final class QueueSource implements SourceSide, Subscription {
     List<Field> fields =
         table == null || !ReadOptions.listed(options).isEmpty()
             ? Fields.of(options, List.of(), context.zone())
-            : table.columns().stream()
-                .map(
-                    column ->
-                        new Field(
-                            column, true, table.policy(), null, table.nested().get(column.name())))
-                .toList();
+            : Field.declaredIn(table);
     if (fields.isEmpty()) {
       inbox.close();
       throw new RefusedException(

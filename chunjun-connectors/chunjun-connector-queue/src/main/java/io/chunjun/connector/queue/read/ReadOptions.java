@@ -69,18 +69,24 @@ public final class ReadOptions {
   }
 
   public static void check(Options options, Findings findings) {
+    check(listed(options), NAME, TYPE, findings);
+  }
+
+  /** For any list of fields with names and types. */
+  public static void check(
+      List<Options> listed, Option<String> name, Option<String> declared, Findings findings) {
     Set<String> names = new HashSet<>();
-    for (Options column : listed(options)) {
-      if (!names.add(column.get(NAME)) || column.get(NAME).equals("*")) {
+    for (Options column : listed) {
+      if (!names.add(column.get(name)) || column.get(name).equals("*")) {
         findings.problem(column.path(), "repeats a field. List each once, or only *.");
       }
       column
-          .find(TYPE)
+          .find(declared)
           .filter(type -> !MessageTypes.knows(type))
           .ifPresent(
               type ->
                   findings.problem(
-                      column.path(TYPE),
+                      column.path(declared),
                       "is no known type. " + Suggestions.offer(type, MessageTypes.names())));
     }
   }

@@ -1,0 +1,37 @@
+package io.chunjun.connector.documents.read;
+
+import io.chunjun.connector.queue.net.Outages;
+import io.chunjun.core.catalog.Column;
+import java.io.Serializable;
+import java.util.List;
+import java.util.function.Function;
+
+/** The documents that a job reads. It travels with the job. */
+public interface Origin extends Serializable {
+  /** Their name, for people. */
+  String label();
+
+  /** Where they are, without any secret. */
+  String identity();
+
+  /** The field that stands for a document's own key. A job may leave it out without a warning. */
+  String keyField();
+
+  /** Whether {@link Finder#find} works. */
+  boolean findsByKey();
+
+  /** It connects when first asked. No fields are named when all are wanted, as for a sample. */
+  Finder open(List<String> fields);
+
+  /** A value of one of its documents, as the column can take it. */
+  default Object valueFor(Object value, Column column) {
+    return value;
+  }
+
+  /** For the launcher, where a failure is a refusal. */
+  default <T> T ask(Function<Finder, T> question) {
+    try (Finder finder = open(List.of())) {
+      return Outages.refusing(() -> question.apply(finder));
+    }
+  }
+}

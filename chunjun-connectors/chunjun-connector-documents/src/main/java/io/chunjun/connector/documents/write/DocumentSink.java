@@ -1,0 +1,104 @@
+package io.chunjun.connector.documents.write;
+
+import io.chunjun.core.catalog.Column;
+import io.chunjun.core.connector.JobContext;
+import io.chunjun.core.connector.ReadOrder;
+import io.chunjun.core.connector.SinkSide;
+import io.chunjun.core.connector.SourceTable;
+import io.chunjun.core.connector.TargetState;
+import io.chunjun.core.connector.TargetTable;
+import io.chunjun.core.error.RefusedException;
+import io.chunjun.core.fit.FitPolicy;
+import io.chunjun.core.flink.BatchSink;
+import io.chunjun.core.log.ChangeColumns;
+import io.chunjun.core.option.Options;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** The writing half of a job. */
+public final class DocumentSink implements SinkSide {
+  private final Destination destination;
+  private final Options options;
+  private final FitPolicy policy;
+  private final TargetState state;
+
+  public DocumentSink(Destination destination, Options options, JobContext context) {
+    this.destination = destination;
+    this.options = options;
+    this.policy = FitPolicy.from(options, context.zone());
+    this.state = new DocumentState(destination);
+    context.note(destination.weakness());
+  }
+
+  @Override
+  public Plan plan(List<SourceTable> sources) {
+    List<TargetTable> targets = new ArrayList<>();
+    List<Write.Form> forms = new ArrayList<>();
+    for (SourceTable source : sources) {
+      boolean isLog = source.columns().isEmpty() || source.columns().equals(ChangeColumns.ALL);
+      if (isLog != destination.takesTables()) {
+        throw new RefusedException(
+            options.path()
+                + (isLog
+                    ? ": the reader's rows can each have other columns. List those to write."
+                    : ": only the changes of a database's log name a {table}."));
+      }
+      List<Column> columns =
+          isLog ? List.of() : WrittenColumns.of(options, source.columns(), destination);
+      forms.add(new Write.Form("", "", columns, isLog ? List.of() : destination.key(columns)));
+      targets.add(
+          new TargetTable(
+              destination.label(),
+              isLog ? source.columns().stream().map(TargetTable::anything).toList() : columns,
+              new ReadOrder(0, false, true)));
+    }
+    return new Plan(
+        targets,
+        BatchSink.of(
+            sources, targets, policy, new DocumentWriter.Factory(destination.writers(), forms)),
+        Integer.MAX_VALUE);
+  }
+
+  @Override
+  public List<Column> columns() {
+    return WrittenColumns.of(options);
+  }
+
+  @Override
+  public List<String> applyChanges() {
+    destination.checkKeyed();
+    List<Column> columns = columns();
+    return columns.isEmpty()
+        ? List.of()
+        : destination.key(columns).stream().map(at -> columns.get(at).name()).toList();
+  }
+
+  @Override
+  public boolean describesChanges() {
+    return destination.takesTables();
+  }
+
+  @Override
+  public boolean keepsDescribedRows() {
+    return destination.takesTables();
+  }
+
+  /** A document whose row the source has deleted since would stay for ever. */
+  @Override
+  public List<Script> before() {
+    return destination.takesTables()
+        ? List.of(new Script("the test for earlier rows", "", true, destination::checkEmpty))
+        : List.of();
+  }
+
+  @Override
+  public Optional<TargetState> state() {
+    return Optional.of(state);
+  }
+
+  @Override
+  public void close() {
+    destination.close();
+  }
+}

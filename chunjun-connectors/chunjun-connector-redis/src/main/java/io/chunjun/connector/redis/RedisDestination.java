@@ -1,0 +1,202 @@
+package io.chunjun.connector.redis;
+
+import com.google.common.base.Splitter;
+import io.chunjun.connector.documents.ledger.Entries;
+import io.chunjun.connector.documents.write.Bulk;
+import io.chunjun.connector.documents.write.Destination;
+import io.chunjun.connector.queue.net.Outages;
+import io.chunjun.core.catalog.Column;
+import io.chunjun.core.catalog.Names;
+import io.chunjun.core.connector.TargetState;
+import io.chunjun.core.error.JobFailedException;
+import io.chunjun.core.error.RefusedException;
+import io.chunjun.core.error.Suggestions;
+import io.chunjun.core.option.Options;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The keys that a job writes. */
+final class RedisDestination implements Destination {
+  private final Servers servers;
+  private final Layout layout;
+  private final Options options;
+  private final Nodes nodes;
+  private final RedisEntries entries;
+  private final Optional<String> obstacle;
+  private final Set<String> locks = new HashSet<>();
+
+  RedisDestination(Servers servers, Layout layout, Options options) {
+    this.servers = servers;
+    this.layout = layout;
+    this.options = options;
+    this.nodes = new Nodes(servers);
+    this.entries = new RedisEntries(nodes);
+    try {
+      this.obstacle = Outages.refusing(entries::obstacle);
+    } catch (RuntimeException e) {
+      nodes.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public String label() {
+    return layout.keys().label();
+  }
+
+  @Override
+  public String identity() {
+    return servers.address();
+  }
+
+  @Override
+  public String weakness() {
+    return "Redis is written at least once: after a crash, "
+        + (layout.type() == KeyOptions.Type.LIST
+            ? "a list can get some elements twice."
+            : "some keys are written again, with the same result.");
+  }
+
+  @Override
+  public boolean takesTables() {
+    return layout.keys().isOfTables();
+  }
+
+  @Override
+  public void checkKeyed() {
+    if (!KeyOptions.hasRowAtKey(options)) {
+      throw new RefusedException(
+          options.path()
+              + ": cannot apply updates and deletes, as a key holds several rows. Write strings, or"
+              + " hashes of columns.");
+    }
+  }
+
+  @Override
+  public List<Integer> key(List<Column> columns) {
+    List<Integer> key =
+        Stream.concat(
+                options.list(KeyOptions.KEY_INDEXES).stream()
+                    .map(index -> position(index, columns)),
+                options.list(KeyOptions.KEY_COLUMNS).stream()
+                    .flatMap(Splitter.on(',').trimResults()::splitToStream)
+                    .map(name -> position(name, columns)))
+            .toList();
+    long others = columns.size() - key.stream().distinct().count();
+    if (layout.valuesInRow() > 0 && others != layout.valuesInRow()) {
+      throw new RefusedException(
+          options.path()
+              + ": beside its key, a row must have two columns: "
+              + (layout.isPairs()
+                  ? "a field's name and its value. To write each column as a field, list them in"
+                      + " column."
+                  : "a score and a member."));
+    } else if (layout.type().isCollection() && others == 0) {
+      throw new RefusedException(options.path() + ": the key leaves no column for the elements.");
+    }
+    return key;
+  }
+
+  @Override
+  public Optional<Column> narrowed(Column column) {
+    return layout.times().narrowed(column);
+  }
+
+  @Override
+  public Bulk.Factory writers() {
+    return new RedisBulk.Factory(servers, layout);
+  }
+
+  @Override
+  public long count() {
+    if (!KeyOptions.hasRowAtKey(options) || layout.expiry() != null || takesTables()) {
+      return TargetState.UNKNOWN;
+    }
+    try {
+      return pages().mapToLong(List::size).sum();
+    } catch (JobFailedException e) {
+      if (Link.isError(e.getCause(), "NOPERM")) {
+        return TargetState.UNKNOWN;
+      }
+      throw e;
+    }
+  }
+
+  @Override
+  public void checkEmpty() {
+    if (pages().anyMatch(page -> !page.isEmpty())) {
+      throw new RefusedException(
+          identity()
+              + " has keys like "
+              + layout.keys().pattern()
+              + " already, which could outlast their rows. Delete them, or choose another prefix.");
+    }
+  }
+
+  @Override
+  public Optional<String> ledgerObstacle() {
+    return obstacle;
+  }
+
+  @Override
+  public Entries entries() {
+    return entries;
+  }
+
+  /**
+   * A subscription ends with its connection, as a key would not. A user who may have none has no
+   * lock.
+   */
+  @Override
+  public boolean tryLock(String name) {
+    if (locks.contains(name)) {
+      return true;
+    }
+    String channel = "_chunjun_lock:" + servers.database() + ":" + name;
+    Link holder = nodes.another(RedisEntries.KEY);
+    holder.attempt("SUBSCRIBE", channel);
+    List<?> count = Values.list(nodes.of(RedisEntries.KEY).attempt("PUBSUB", "NUMSUB", channel));
+    if (!count.isEmpty() && (Long) count.get(1) > 1) {
+      holder.close();
+      return false;
+    }
+    return locks.add(name);
+  }
+
+  @Override
+  public void close() {
+    nodes.close();
+  }
+
+  private Stream<List<byte[]>> pages() {
+    return nodes.masters(0, Nodes.SLOTS - 1).stream()
+        .flatMap(master -> Pages.keys(master, layout.keys().pattern()));
+  }
+
+  private int position(long index, List<Column> columns) {
+    if (index >= columns.size()) {
+      throw new RefusedException(
+          options.path(KeyOptions.KEY_INDEXES)
+              + ": the last column is number "
+              + (columns.size() - 1)
+              + ".");
+    }
+    return (int) index;
+  }
+
+  private int position(String name, List<Column> columns) {
+    return Names.match(name, columns, Column::name)
+        .map(columns::indexOf)
+        .orElseThrow(
+            () ->
+                new RefusedException(
+                    options.path(KeyOptions.KEY_COLUMNS)
+                        + ": there is no column \""
+                        + name
+                        + "\". "
+                        + Suggestions.offer(name, columns.stream().map(Column::name).toList())));
+  }
+}
