@@ -39,6 +39,10 @@
           <artifactId>gson</artifactId>
         </exclusion>
         <exclusion>
+          <groupId>redis.clients.authentication</groupId>
+          <artifactId>redis-authx-core</artifactId>
+        </exclusion>
+        <exclusion>
           <groupId>org.slf4j</groupId>
           <artifactId>slf4j-api</artifactId>
         </exclusion>

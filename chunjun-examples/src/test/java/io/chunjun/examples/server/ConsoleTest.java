@@ -117,23 +117,7 @@ class ConsoleTest {
     browser.screenshot("verify");
     replayADirtyRow(target);
 
-    browser.click("Runs");
-    browser.sees("Verification", "Replay");
-    browser.screenshot("runs");
-    browser.click("Jobs");
-    browser.click("shop-to-mart");
-    browser.click("Download");
-    browser.screenshot("job");
-    await()
-        .untilAsserted(
-            () ->
-                assertThat(browser.downloads.resolve("shop-to-mart.json"))
-                    .content()
-                    .contains("\"orders.total\": \"numeric(14,2)\""));
-    browser.click("Jobs");
-    browser.click("简体中文");
-    browser.sees("新建任务", "成功");
-    browser.screenshot("jobs-chinese");
+    lookBackAtRunsAndJobs();
   }
 
   @Test
@@ -239,6 +223,26 @@ class ConsoleTest {
     browser.sees("The server cannot be reached");
     assertThat(browser.errors()).allMatch(message -> message.contains("ERR_CONNECTION"));
     browser.click("Log out");
+  }
+
+  private void lookBackAtRunsAndJobs() {
+    browser.click("Runs");
+    browser.sees("Verification", "Replay");
+    browser.screenshot("runs");
+    browser.click("Jobs");
+    browser.click("shop-to-mart");
+    browser.click("Download");
+    browser.screenshot("job");
+    await()
+        .untilAsserted(
+            () ->
+                assertThat(browser.downloads.resolve("shop-to-mart.json"))
+                    .content()
+                    .contains("\"orders.total\": \"numeric(14,2)\""));
+    browser.click("Jobs");
+    browser.click("简体中文");
+    browser.sees("新建任务", "成功");
+    browser.screenshot("jobs-chinese");
   }
 
   private void replayADirtyRow(TestDatabase target) {

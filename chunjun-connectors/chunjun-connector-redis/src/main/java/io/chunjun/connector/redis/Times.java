@@ -13,6 +13,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -93,7 +94,7 @@ final class Times {
     } else {
       instant = ((LocalDateTime) time).atZone(zone).toInstant();
     }
-    if (instant.getNano() % 1_000_000 != 0) {
+    if (!instant.truncatedTo(ChronoUnit.MILLIS).equals(instant)) {
       throw write.refusal(position, "it is finer than milliseconds");
     }
     return instant.toEpochMilli();
