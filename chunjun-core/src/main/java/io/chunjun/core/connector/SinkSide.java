@@ -52,8 +52,8 @@ public interface SinkSide extends AutoCloseable {
   /**
    * Whether it applies those changes to rows of its own, which must then follow schema changes too.
    */
-  default boolean keepsDescribedRows() {
-    return false;
+  default Keeping keepsDescribedRows() {
+    return Keeping.NOT;
   }
 
   /**
@@ -96,6 +96,13 @@ public interface SinkSide extends AutoCloseable {
 
   @Override
   default void close() {}
+
+  /** What tells the rows of two tables apart in a store. */
+  enum Keeping {
+    NOT,
+    BY_TABLE,
+    BY_SCHEMA_AND_TABLE
+  }
 
   /**
    * How the job writes.

@@ -26,6 +26,7 @@ final class Intake implements LogListener {
   private static final long NANOS_WHEN_CAUGHT_UP = TimeUnit.MILLISECONDS.toNanos(100);
   private static final long NANOS_WHEN_BEHIND = TimeUnit.SECONDS.toNanos(1);
   private static final long NANOS_WHEN_IDLE = TimeUnit.SECONDS.toNanos(2);
+  private static final long NANOS_WHEN_STILL = TimeUnit.SECONDS.toNanos(5);
 
   /** Table events, and the position after them. */
   record Events(List<TableEvent> events, String position) {}
@@ -33,6 +34,10 @@ final class Intake implements LogListener {
   private final IdentityHashMap<Layout, RowBatch> batches = new IdentityHashMap<>();
   private final List<Change> changes = new ArrayList<>();
   private final boolean countsTurns;
+
+  /** Only a commit shows that a store has lost its ledger, and with it its rows. */
+  private final boolean commitsWhenStill;
+
   private RowBatch model = RowBatch.of(List.of());
   private RowBatch current = model;
   private long bytesOfOthers;
@@ -50,7 +55,8 @@ final class Intake implements LogListener {
   private boolean drained;
   private volatile @Nullable Instant caughtUpAt;
 
-  Intake(String position, RowForm form) {
+  Intake(String position, RowForm form, boolean commitsWhenStill) {
+    this.commitsWhenStill = commitsWhenStill;
     this.boundary = position;
     this.committed = position;
     this.transaction = new Change.Transaction(position, Instant.EPOCH);
@@ -92,8 +98,10 @@ final class Intake implements LogListener {
   }
 
   boolean isCommitDue() {
-    if (!isAtBoundary() || (!hasUncommitted && boundary.equals(committed))) {
+    if (!isAtBoundary()) {
       return false;
+    } else if (!hasUncommitted && boundary.equals(committed)) {
+      return commitsWhenStill && System.nanoTime() - committedAtNanos >= NANOS_WHEN_STILL;
     }
     long withRows = drained ? NANOS_WHEN_CAUGHT_UP : NANOS_WHEN_BEHIND;
     return System.nanoTime() - committedAtNanos >= (hasUncommitted ? withRows : NANOS_WHEN_IDLE);

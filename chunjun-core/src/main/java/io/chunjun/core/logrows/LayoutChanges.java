@@ -44,6 +44,8 @@ final class LayoutChanges {
   static boolean keepsText(Column from, Column to) {
     return from.name().equals(to.name())
         && from.type().kind() == to.type().kind()
+        // A server can give the NULLs of a column that becomes NOT NULL a value, unlogged.
+        && (to.nullable() || !from.nullable())
         && from.type().scale() == to.type().scale()
         && keepsValues(from.type(), to.type());
   }

@@ -1,5 +1,6 @@
 package io.chunjun.core.logrows;
 
+import io.chunjun.core.connector.SinkSide;
 import io.chunjun.core.log.TableFilter;
 import io.chunjun.core.plugin.Packed;
 import java.io.Serializable;
@@ -12,8 +13,6 @@ import java.util.Set;
  * @param skipsDdl whether it goes on at a harmless change of columns
  * @param lacksCascades whether the log lacks what foreign keys do, and the job has not accepted
  *     that
- * @param keepsRows whether the changes go into a store, where a table can be emptied and copied
- *     again
  */
 record LogJob(
     Packed<LogOrigin> origin,
@@ -23,5 +22,10 @@ record LogJob(
     Set<Loss> passedOver,
     boolean skipsDdl,
     boolean lacksCascades,
-    boolean keepsRows)
-    implements Serializable {}
+    SinkSide.Keeping keeping)
+    implements Serializable {
+  /** Whether the changes go into a store, where a table can be emptied and copied again. */
+  boolean keepsRows() {
+    return keeping != SinkSide.Keeping.NOT;
+  }
+}

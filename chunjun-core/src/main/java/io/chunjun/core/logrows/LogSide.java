@@ -53,7 +53,7 @@ final class LogSide implements SourceSide {
 
   private RowForm form;
   private Set<Loss> passedOver;
-  private boolean keepsRows;
+  private SinkSide.Keeping keeping = SinkSide.Keeping.NOT;
 
   LogSide(
       LogOrigin origin,
@@ -94,7 +94,7 @@ final class LogSide implements SourceSide {
   @Override
   public void writtenTo(SinkSide sink) {
     if (sink.describesChanges()) {
-      keepsRows = sink.keepsDescribedRows();
+      keeping = sink.keepsDescribedRows();
       form =
           new RowForm(
               RowForm.Shape.OBJECTS, RowForm.Effect.PASS_ON, form.kinds(), List.of(), List.of());
@@ -256,6 +256,6 @@ final class LogSide implements SourceSide {
         passedOver,
         options.get(LogOptions.SKIP_DDL),
         !logsCascades && !options.get(LogOptions.IGNORE_CASCADES),
-        keepsRows);
+        keeping);
   }
 }

@@ -39,6 +39,7 @@ record LogSubscription(
       List<TableName> tables = open.log().tables(job.filter());
       List<String> objections = new ArrayList<>(absent(tables, open.log()));
       for (TableName table : tables) {
+        new TableRules(job, origin).namesake(table, tables).ifPresent(objections::add);
         Optional<String> obstacle = open.log().obstacle(table);
         obstacle.ifPresent(why -> objections.add("Table " + table + " cannot be read: " + why));
         open.database()

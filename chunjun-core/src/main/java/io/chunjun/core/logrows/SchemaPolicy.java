@@ -97,6 +97,9 @@ final class SchemaPolicy {
       admit(Followed.of(layout));
     } else {
       Followed next = known.changedTo(layout).cutAt(Cut.NONE);
+      if (job.keepsRows()) {
+        checkNoneDropped(known.layout(), layout);
+      }
       checkSameColumns(known, next);
       admit(next);
     }
@@ -140,11 +143,7 @@ final class SchemaPolicy {
 
   private void copyAgain(Followed known, Layout layout) {
     TableName name = known.layout().name();
-    String what =
-        "has changed: " + String.join(", ", LayoutChanges.between(known.layout(), layout));
-    if (!layout.ids().containsAll(known.layout().ids())) {
-      lose(Loss.DROP_COLUMN, name, what);
-    }
+    checkNoneDropped(known.layout(), layout);
     warn(name, "is copied again, as its definition has changed");
     tables.remove(name);
     admit(known.changedTo(layout));
@@ -152,6 +151,16 @@ final class SchemaPolicy {
       truncated.add(name);
     }
     tables.pending().put(layout.name(), TableSet.Task.CAPTURE_AND_COPY);
+  }
+
+  /** A second copy would take the column's values from the store. */
+  private void checkNoneDropped(Layout old, Layout next) {
+    if (!next.ids().containsAll(old.ids())) {
+      lose(
+          Loss.DROP_COLUMN,
+          old.name(),
+          "has changed: " + String.join(", ", LayoutChanges.between(old, next)));
+    }
   }
 
   private void alter(Followed known, Layout layout) {
@@ -238,6 +247,7 @@ final class SchemaPolicy {
   private void admit(Followed table) {
     rules
         .cascade(table.layout().table())
+        .or(() -> rules.namesake(table.layout().name(), tables.followed().keySet()))
         .ifPresent(
             cause -> {
               throw new JobFailedException(cause);

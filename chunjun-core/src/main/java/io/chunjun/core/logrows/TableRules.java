@@ -1,9 +1,12 @@
 package io.chunjun.core.logrows;
 
 import io.chunjun.core.catalog.Table;
+import io.chunjun.core.catalog.TableName;
+import io.chunjun.core.connector.SinkSide;
 import io.chunjun.core.error.JobFailedException;
 import io.chunjun.core.error.Suggestions;
 import io.chunjun.core.log.Layout;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -20,7 +23,8 @@ record TableRules(LogJob job, LogOrigin origin) {
   /** Why the job cannot begin with this table; each with its remedy. */
   List<String> objections(Table table) {
     Binding binding = bindingOf(table);
-    return Stream.of(lackedField(binding), cascade(table), partialImage(binding))
+    return Stream.of(
+            lackedField(binding), cascade(table), partialImage(binding), lackedKey(binding))
         .flatMap(Optional::stream)
         .toList();
   }
@@ -45,6 +49,24 @@ record TableRules(LogJob job, LogOrigin origin) {
                     + ", and the log does not have those changes. \"chunjun sync --follow\" applies"
                     + " them to a database; with the option ignoreCascades this job does without"
                     + " them.");
+  }
+
+  /** A store that goes by a table's name alone would mix the rows of two schemas. */
+  Optional<String> namesake(TableName table, Collection<TableName> all) {
+    if (job.keeping() != SinkSide.Keeping.BY_TABLE) {
+      return Optional.empty();
+    }
+    return all.stream()
+        .filter(other -> other.name().equals(table.name()) && !other.equals(table))
+        .findFirst()
+        .map(
+            other ->
+                "Tables "
+                    + table
+                    + " and "
+                    + other
+                    + " would overwrite each other's rows. Leave one out, or put {schema} into the"
+                    + " target's prefix.");
   }
 
   /** Why the log's images may not do for the job. */
@@ -108,6 +130,15 @@ record TableRules(LogJob job, LogOrigin origin) {
             + ", and "
             + START_AGAIN
             + ".");
+  }
+
+  private Optional<String> lackedKey(Binding binding) {
+    return Optional.of(
+            "Table "
+                + binding.layout().name()
+                + " has no primary key to find its rows by. Add one, or leave the table out.")
+        .filter(
+            cause -> job.keepsRows() && ChangeRecords.Shape.keyNames(binding.layout()).isEmpty());
   }
 
   private String lackedField(Binding binding, String field) {

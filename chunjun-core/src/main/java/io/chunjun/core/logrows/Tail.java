@@ -58,7 +58,7 @@ final class Tail implements AutoCloseable {
       this.readers = open.log().readers();
     }
     this.shaper = new Shaper(job, origin, readers::shown, from.lastId());
-    this.intake = new Intake(from.position(), job.form());
+    this.intake = new Intake(from.position(), job.form(), job.keepsRows());
     this.position = from.position();
     this.shownAtStart = readers.shown(position);
     // An edited job can have fewer tables than its position.
@@ -216,10 +216,11 @@ final class Tail implements AutoCloseable {
       }
       captured.forEach(policy::recapture);
       adopt(policy);
+      // A table that has gone meanwhile may live on under another name.
+      if (copies && job.keepsRows() && (known != null || !captured.isEmpty())) {
+        shaper.addTruncate(table, Instant.now());
+      }
       if (copies && !captured.isEmpty()) {
-        if (job.keepsRows()) {
-          shaper.addTruncate(table, Instant.now());
-        }
         copy =
             TableCopy.exact(open.log(), requireNonNull(tables.followed().get(table)), "", Map.of());
       }

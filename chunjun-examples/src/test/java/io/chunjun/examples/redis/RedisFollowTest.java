@@ -11,6 +11,7 @@ import io.chunjun.examples.JobBuilder;
 import io.chunjun.examples.brokers.Jobs;
 import io.chunjun.examples.log.Log;
 import io.chunjun.examples.log.Running;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Tag;
@@ -115,10 +116,80 @@ class RedisFollowTest {
         Engine.MARIADB.logging("create table t (id int); insert into t values (1)");
 
     Cli.run("sync", source.url(), redis.url("0"), "--follow").refused("needs a prefix");
-    Cli.run("sync", source.url(), redis.url(prefix), "--follow").failed("no primary key");
+    Cli.run("sync", source.url(), redis.url(prefix), "--follow").refused("no primary key");
+    source.sql("alter table t add primary key (id)");
+    redis.ask(
+        "acl", "setuser", prefix, "on", ">" + TestDatabase.PASSWORD, "~" + prefix + ":*", "+@all");
+    Cli.run("sync", source.url(), redis.url(prefix).replace("//:", "//" + prefix + ":"), "--follow")
+        .refused("The ledger cannot be kept");
     redis.ask("hset", prefix + ":t:1", "id", 1);
     Cli.run("sync", source.url(), redis.url(prefix), "--follow", "--fresh")
         .failed("could outlast their rows");
+  }
+
+  @Test
+  void twoTablesOfOneNameNeverShareKeys() {
+    TestDatabase source =
+        Engine.POSTGRESQL.logging(
+            "create schema a; create schema b; create table a.t (id int primary key)");
+    JobBuilder job =
+        redis.writer(Log.PGWAL.job(source, "a..*", "b..*"), "keyPrefix", prefix + ":{table}");
+    Path file = job.file();
+    try (Running running = Running.started(file)) {
+      source.sql("insert into a.t values (1)");
+      source.sql("create table b.t (id int primary key); insert into b.t values (2)");
+      running.result().failed("would overwrite each other's rows");
+    }
+
+    assertThat(stored("t", "id")).containsExactly("1");
+    await().untilAsserted(() -> Cli.run("reset", file).succeeded());
+    job.run().refused("{schema}");
+  }
+
+  @Test
+  void changesThatLeaveNoRowsInTheLogArriveToo() {
+    TestDatabase source =
+        Engine.MARIADB.logging(
+            "create table t (id int primary key, n int); insert into t values (1, null)");
+    try (Background job = follow(source)) {
+      job.until(() -> stored("t", "id", "n").equals(List.of("1|")));
+      source.sql("set sql_mode = ''; alter table t modify n int not null");
+      job.until(() -> stored("t", "id", "n").equals(List.of("1|0")));
+    }
+
+    source.sql("alter table t add m int default 5; rename table t to u");
+    try (Background job = follow(source)) {
+      job.until(() -> stored("u", "id", "m").equals(List.of("1|5")) && stored("t", "id").isEmpty());
+    }
+  }
+
+  @Test
+  void aColumnThatGoesInARewriteStopsTheJobToo() {
+    TestDatabase source =
+        Engine.POSTGRESQL.logging(
+            "create table t (id int primary key, v varchar(9)); insert into t values (1, 'a')");
+    try (Background job = follow(source)) {
+      job.until(() -> stored("t", "id", "v").equals(List.of("1|a")));
+      source.sql(
+          "alter table t drop column v, add column r float default random(); insert into t values"
+              + " (2)");
+      job.result().failed("column v is dropped");
+    }
+
+    assertThat(stored("t", "id", "v")).containsExactly("1|a");
+    await()
+        .untilAsserted(() -> Cli.run("reset", source.url(), redis.url("0/" + prefix)).succeeded());
+  }
+
+  @Test
+  void anEmptiedStoreIsFilledAgainWhileNothingChanges() {
+    TestDatabase source =
+        Engine.MARIADB.logging("create table t (id int primary key); insert into t values (1)");
+    try (Background job = follow(source)) {
+      job.until(() -> stored("t", "id").equals(List.of("1")));
+      redis.ask("flushdb");
+      job.until(() -> stored("t", "id").equals(List.of("1")));
+    }
   }
 
   @Test

@@ -143,6 +143,23 @@ class RedisReadingTest {
   }
 
   @Test
+  void aJoinFindsTheEscapedKeysOfAFollowedTable() {
+    redis.ask("hset", prefix + ":a%3Ab", "k", "a:b", "v", "colon");
+    TestDatabase source =
+        Engine.SQLITE.with("create table t (k text); insert into t values ('a:b'), ('a%3Ab')");
+
+    Cli.Result result =
+        Sql.run(
+            Sql.table("t", "k STRING, `at` AS PROCTIME()", source, "t"),
+            redis.table("side", "k STRING, v STRING", prefix, "key-field-delimiter", ":"),
+            Sql.printed("o", "k STRING, v STRING"),
+            "INSERT INTO o SELECT t.k, v FROM t JOIN side FOR SYSTEM_TIME AS OF t.`at` s ON s.k ="
+                + " t.k");
+
+    assertThat(result.succeeded().out().lines()).containsExactly("a:b|colon");
+  }
+
+  @Test
   void aLookupByPartOfTheKeyIsNoEmptyResult() {
     Sql.run(
             Sql.table("t", "id INT, `at` AS PROCTIME()", Numbers.source(Engine.SQLITE, "", 1), "t"),

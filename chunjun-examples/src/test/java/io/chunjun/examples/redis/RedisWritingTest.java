@@ -202,7 +202,21 @@ class RedisWritingTest {
     write("'a:b' as x, 1 as y", "keyColumns", List.of("x", "y")).succeeded();
     write("'a:b' as x, 'c' as y", "keyColumns", List.of("x", "y")).failed("keyFieldDelimiter");
 
+    write("'a:' as x, 'c' as y", "keyColumns", List.of("x", "y"), "keyFieldDelimiter", "::")
+        .failed("keyFieldDelimiter");
     assertThat(redis.keys(prefix + "*")).containsExactly(prefix + ":a:b:1");
+  }
+
+  @Test
+  void aCopyOfKeysHasTheSameKeysAndFields() {
+    redis.ask("hset", prefix + ":1", "v", "a");
+    JobBuilder job = redis.writer(redis.reader(prefix), "keyColumns", "_key", "database", 4);
+
+    job.run().succeeded();
+    assertThat(redis.ask("-n", 4, "hgetall", prefix + ":1")).isEqualTo("v\na");
+
+    redis.ask("hset", prefix + ":2", "_key", "another");
+    job.run().failed("a field _key");
   }
 
   @Test
@@ -212,6 +226,7 @@ class RedisWritingTest {
     write("1 as id, 2 as v", "keyColumns", "id", "type", "zset").refused("a score and a member");
     write("1 as id", "keyColumns", "di").refused("no column \"di\"");
     write("1 as id").refused("keyColumns");
+    write("1 as id", "keyColumns", "id", "keyPrefix", prefix + "*").refused("only a reader's");
     write("1 as id", "keyColumns", "id", "expireTime", 40_000_000)
         .refused("has passed", "expireAfter");
     write("1 as id", "keyColumns", "id", "type", "hash", "mode", "sadd").refused("another type");

@@ -18,6 +18,8 @@ import io.chunjun.core.fit.FitPolicy;
 import io.chunjun.core.option.Findings;
 import io.chunjun.core.option.OptionSet;
 import io.chunjun.core.option.Options;
+import java.util.List;
+import java.util.Set;
 
 /**
  * A connector for a store of documents: sets of named fields under a key, with no transaction over
@@ -39,6 +41,11 @@ public abstract class DocumentConnector implements Connector {
 
   protected abstract void checkOwnWriter(Options options, Findings findings);
 
+  /** Those that {@link #types} knows. */
+  protected Set<String> typeNames() {
+    return MessageTypes.names();
+  }
+
   @Override
   public RawTypeConverter types() {
     return new MessageTypes();
@@ -56,13 +63,13 @@ public abstract class DocumentConnector implements Connector {
 
   @Override
   public final void checkReader(Options options, Findings findings) {
-    ReadOptions.check(options, findings);
+    ReadOptions.check(options, typeNames(), findings);
     checkOwnReader(options, findings);
   }
 
   @Override
   public final void checkWriter(Options options, Findings findings) {
-    WrittenColumns.check(options, findings);
+    WrittenColumns.check(options, typeNames(), findings);
     checkOwnWriter(options, findings);
   }
 
@@ -73,16 +80,17 @@ public abstract class DocumentConnector implements Connector {
 
   @Override
   public final SourceSide openScan(Options options, Selection selection, JobContext context) {
-    return new DocumentSource(origin(options), options, selection, context);
+    return new DocumentSource(origin(options), options, types(), selection, context);
   }
 
   @Override
   public final SinkSide openSink(Options options, JobContext context) {
-    return new DocumentSink(destination(options, context), options, context);
+    return new DocumentSink(destination(options, context), options, types(), context);
   }
 
   @Override
   public final Store inspectReader(Options options, JobContext context) {
-    return new DocumentStore(name(), origin(options), DocumentSource.listed(options, context));
+    return new DocumentStore(
+        name(), origin(options), DocumentSource.fields(options, types(), List.of(), context));
   }
 }

@@ -8,6 +8,7 @@ import io.chunjun.connector.documents.read.Document;
 import io.chunjun.connector.queue.format.Tree;
 import io.chunjun.connector.queue.format.UndecodableException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -161,11 +162,20 @@ final class Contents {
     };
   }
 
-  private static Document document(
-      byte[] key, Map<String, @Nullable Object> own, @Nullable String fault) {
+  private Document document(byte[] key, Map<String, @Nullable Object> own, @Nullable String fault) {
     Map<String, @Nullable Object> fields = new LinkedHashMap<>();
     fields.put(RedisOrigin.KEY, key);
     fields.putAll(own);
-    return new Document(Values.text(key), fields, fault);
+    Object named = own.get(RedisOrigin.KEY);
+    boolean isAmbiguous =
+        named != null
+            && !Arrays.equals(key, Values.bytes(named))
+            && (wanted.isEmpty() || wanted.contains(RedisOrigin.KEY));
+    return new Document(
+        Values.text(key),
+        fields,
+        isAmbiguous
+            ? "it has a field _key that is not its key; list only the other columns"
+            : fault);
   }
 }

@@ -2,6 +2,7 @@ package io.chunjun.connector.redis;
 
 import static java.util.Objects.requireNonNull;
 
+import io.chunjun.connector.documents.write.Times;
 import io.chunjun.connector.documents.write.Write;
 import io.chunjun.connector.queue.format.Jsons;
 import io.chunjun.connector.queue.format.Tree;
@@ -61,6 +62,10 @@ record Layout(
               + ": is over 30 days and so a time, which has passed: each key would be gone at once."
               + " Use expireAfter.");
     }
+    if (Keys.toWrite(options).isPattern()) {
+      throw new RefusedException(
+          options.path(KeyOptions.PREFIX) + ": only a reader's prefix can have a *.");
+    }
     String pattern = options.find(KeyOptions.DATE_FORMAT).orElse(null);
     return new Layout(
         KeyOptions.type(options),
@@ -97,7 +102,7 @@ record Layout(
       return List.of(Command.of("DEL", (Object) key));
     }
     return switch (type) {
-      case STRING -> List.of(Command.of("SET", key, json(write)));
+      case STRING -> List.of(Command.of("SET", key, json(key, write)));
       case HASH -> isPairs ? List.of(withValues("HSET", key, write)) : fields(key, write);
       case LIST -> List.of(withValues(pushesLeft ? "LPUSH" : "RPUSH", key, write));
       case SET -> List.of(withValues("SADD", key, write));
@@ -115,7 +120,7 @@ record Layout(
       Object value = write.values().get(i);
       if (value == null) {
         removed.add(write.form().name(i));
-      } else if (keepsKey || !write.form().key().contains(i)) {
+      } else if ((keepsKey || !write.form().key().contains(i)) && !isKeyItself(key, write, i)) {
         set.add(write.form().name(i));
         set.add(value);
       }
@@ -130,17 +135,23 @@ record Layout(
         : List.of(new Command("HSET", set), new Command("HDEL", removed));
   }
 
-  private static byte[] json(Write write) throws RowsRefusedException {
+  private static byte[] json(byte[] key, Write write) throws RowsRefusedException {
     Map<String, @Nullable Object> members = new LinkedHashMap<>();
     for (int i = 0; i < write.values().size(); i++) {
       Object value = write.values().get(i);
       if (value instanceof MalformedText) {
         throw write.refusal(i, "it is not UTF-8, as JSON must be");
-      } else if (value != null) {
+      } else if (value != null && !isKeyItself(key, write, i)) {
         members.put(write.form().name(i), Tree.cell(write.form().columns().get(i), value));
       }
     }
     return Jsons.write(json -> Tree.write(members, json));
+  }
+
+  /** A reader has added that column, so it is no field. */
+  private static boolean isKeyItself(byte[] key, Write write, int position) {
+    return write.form().name(position).equals(RedisOrigin.KEY)
+        && Arrays.equals(key, Values.bytes(requireNonNull(write.values().get(position))));
   }
 
   private static Command withValues(String name, byte[] key, Write write)

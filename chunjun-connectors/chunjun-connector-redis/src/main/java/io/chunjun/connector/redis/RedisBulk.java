@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.chunjun.connector.documents.ledger.Entries;
 import io.chunjun.connector.documents.write.Bulk;
+import io.chunjun.connector.documents.write.Times;
 import io.chunjun.connector.documents.write.Write;
 import io.chunjun.core.connector.RowsRefusedException;
 import io.chunjun.core.error.OutageException;

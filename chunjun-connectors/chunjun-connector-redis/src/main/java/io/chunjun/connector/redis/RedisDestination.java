@@ -1,16 +1,15 @@
 package io.chunjun.connector.redis;
 
-import com.google.common.base.Splitter;
 import io.chunjun.connector.documents.ledger.Entries;
 import io.chunjun.connector.documents.write.Bulk;
 import io.chunjun.connector.documents.write.Destination;
+import io.chunjun.connector.documents.write.WrittenColumns;
 import io.chunjun.connector.queue.net.Outages;
 import io.chunjun.core.catalog.Column;
-import io.chunjun.core.catalog.Names;
+import io.chunjun.core.connector.SinkSide;
 import io.chunjun.core.connector.TargetState;
 import io.chunjun.core.error.JobFailedException;
 import io.chunjun.core.error.RefusedException;
-import io.chunjun.core.error.Suggestions;
 import io.chunjun.core.option.Options;
 import java.util.HashSet;
 import java.util.List;
@@ -61,8 +60,8 @@ final class RedisDestination implements Destination {
   }
 
   @Override
-  public boolean takesTables() {
-    return layout.keys().isOfTables();
+  public SinkSide.Keeping keeping() {
+    return Destination.keepingOf(layout.keys().prefix());
   }
 
   @Override
@@ -81,9 +80,11 @@ final class RedisDestination implements Destination {
         Stream.concat(
                 options.list(KeyOptions.KEY_INDEXES).stream()
                     .map(index -> position(index, columns)),
-                options.list(KeyOptions.KEY_COLUMNS).stream()
-                    .flatMap(Splitter.on(',').trimResults()::splitToStream)
-                    .map(name -> position(name, columns)))
+                WrittenColumns.positions(
+                    options.list(KeyOptions.KEY_COLUMNS),
+                    columns,
+                    options.path(KeyOptions.KEY_COLUMNS))
+                    .stream())
             .toList();
     long others = columns.size() - key.stream().distinct().count();
     if (layout.valuesInRow() > 0 && others != layout.valuesInRow()) {
@@ -137,13 +138,13 @@ final class RedisDestination implements Destination {
   }
 
   @Override
-  public Optional<String> ledgerObstacle() {
+  public Optional<String> createLedger() {
     return obstacle;
   }
 
   @Override
-  public Entries entries() {
-    return entries;
+  public Optional<Entries> entries() {
+    return obstacle.isEmpty() ? Optional.of(entries) : Optional.empty();
   }
 
   /**
@@ -185,18 +186,5 @@ final class RedisDestination implements Destination {
               + ".");
     }
     return (int) index;
-  }
-
-  private int position(String name, List<Column> columns) {
-    return Names.match(name, columns, Column::name)
-        .map(columns::indexOf)
-        .orElseThrow(
-            () ->
-                new RefusedException(
-                    options.path(KeyOptions.KEY_COLUMNS)
-                        + ": there is no column \""
-                        + name
-                        + "\". "
-                        + Suggestions.offer(name, columns.stream().map(Column::name).toList())));
   }
 }

@@ -58,7 +58,8 @@ record RedisEntries(Nodes nodes) implements Entries {
   }
 
   @Override
-  public boolean change(Map<String, Long> expected, Map<String, Optional<Ledger.Entry>> changes) {
+  public boolean change(
+      Map<String, Optional<Ledger.Entry>> expected, Map<String, Optional<Ledger.Entry>> changes) {
     Link link = nodes.of(KEY);
     link.call("WATCH", (Object) KEY);
     List<String> keys = List.copyOf(expected.keySet());
@@ -66,8 +67,7 @@ record RedisEntries(Nodes nodes) implements Entries {
         link.pipeline(keys.stream().map(key -> Command.of("HGET", KEY, key)).toList());
     for (int i = 0; i < keys.size(); i++) {
       Object value = link.checked(stored.get(i));
-      if (!Long.valueOf(value == null ? Ledger.ABSENT : entry(value).revision())
-          .equals(expected.get(keys.get(i)))) {
+      if (!Optional.ofNullable(value).map(RedisEntries::entry).equals(expected.get(keys.get(i)))) {
         link.call("UNWATCH");
         return false;
       }

@@ -28,8 +28,8 @@ record RedisOrigin(Servers servers, KeyOptions.Type type, Keys keys) implements 
   }
 
   @Override
-  public boolean findsByKey() {
-    return !keys.isPattern() && !keys.delimiter().isEmpty();
+  public Lookup lookup() {
+    return keys.isPattern() || keys.delimiter().isEmpty() ? Lookup.NOTHING : Lookup.KEY;
   }
 
   @Override

@@ -21,7 +21,10 @@ public final class DeferredLedger implements Ledger {
 
   private final Entries entries;
   private final boolean commitsEachCall;
-  private final Map<String, Long> reliedOn = new HashMap<>();
+
+  /** Whole entries, as a counter at 0 has the revision of one that is lost. */
+  private final Map<String, Optional<Entry>> reliedOn = new HashMap<>();
+
   private final Map<String, Optional<Entry>> changes = new HashMap<>();
   private final Map<String, Long> additions = new HashMap<>();
 
@@ -58,7 +61,7 @@ public final class DeferredLedger implements Ledger {
     }
     Optional<Entry> stored = entries.get(key);
     if (!commitsEachCall) {
-      reliedOn.putIfAbsent(key, revisionOf(stored));
+      reliedOn.putIfAbsent(key, stored);
     }
     return stored;
   }
@@ -70,10 +73,13 @@ public final class DeferredLedger implements Ledger {
 
   @Override
   public synchronized void swap(String key, long revision, String text) {
-    if (revisionOf(get(key)) != revision) {
+    Optional<Entry> old = get(key);
+    if (revisionOf(old) != revision) {
       throw conflict(key);
     }
-    reliedOn.putIfAbsent(key, revision);
+    if (!changes.containsKey(key)) {
+      reliedOn.putIfAbsent(key, old);
+    }
     changes.put(key, Optional.of(new Entry(revision + 1, text)));
     endCall();
   }
@@ -99,8 +105,8 @@ public final class DeferredLedger implements Ledger {
     try {
       for (int tries = 1; !(changes.isEmpty() && additions.isEmpty()) && !tryCommit(); tries++) {
         reliedOn.forEach(
-            (key, revision) -> {
-              if (revisionOf(entries.get(key)) != revision) {
+            (key, seen) -> {
+              if (!entries.get(key).equals(seen)) {
                 throw conflict(key);
               }
             });
@@ -116,13 +122,13 @@ public final class DeferredLedger implements Ledger {
   }
 
   private boolean tryCommit() {
-    Map<String, Long> expected = new HashMap<>(reliedOn);
+    Map<String, Optional<Entry>> expected = new HashMap<>(reliedOn);
     Map<String, Optional<Entry>> all = new HashMap<>(changes);
     additions.forEach(
         (key, amount) -> {
-          long count = revisionOf(entries.get(key));
+          Optional<Entry> count = entries.get(key);
           expected.put(key, count);
-          all.put(key, Optional.of(new Entry(count + amount, "")));
+          all.put(key, Optional.of(new Entry(revisionOf(count) + amount, "")));
         });
     return entries.change(expected, all);
   }

@@ -13,7 +13,9 @@ public interface Entries {
 
   /**
    * Makes all changes at once, of which an empty one removes its key. It makes none and returns
-   * false unless each expected key is at its revision, and may do so if another writer interferes.
+   * false unless each expected key has its entry, or none, and may do so if another writer
+   * interferes.
    */
-  boolean change(Map<String, Long> expected, Map<String, Optional<Ledger.Entry>> changes);
+  boolean change(
+      Map<String, Optional<Ledger.Entry>> expected, Map<String, Optional<Ledger.Entry>> changes);
 }

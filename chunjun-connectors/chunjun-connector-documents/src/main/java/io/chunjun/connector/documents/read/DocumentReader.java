@@ -2,6 +2,7 @@ package io.chunjun.connector.documents.read;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
 import io.chunjun.connector.queue.format.Field;
 import io.chunjun.connector.queue.format.Tree;
 import io.chunjun.connector.queue.format.TreeRows;
@@ -78,7 +79,9 @@ final class DocumentReader implements SplitReader {
       given.put(equal.declared().name(), equal.value());
     }
     List<String> key =
-        job.key.isEmpty() ? names.stream().filter(given::containsKey).toList() : job.key;
+        job.key.isEmpty() || job.origin.lookup() == Origin.Lookup.ANY_FIELDS
+            ? names.stream().filter(given::containsKey).toList()
+            : job.key;
     if (!given.keySet().containsAll(key)) {
       throw new JobFailedException(
           "A lookup in "
@@ -87,11 +90,12 @@ final class DocumentReader implements SplitReader {
               + String.join(", ", key)
               + ". Join on that, or set 'lookup.cache-type' = 'all'.");
     }
-    List<Document> found =
-        finder.find(key.stream().map(name -> requireNonNull(given.get(name))).toList());
-    // A document need not repeat what its key says.
-    found.forEach(
-        document -> key.forEach(name -> document.fields().putIfAbsent(name, given.get(name))));
+    List<Document> found = finder.find(Maps.toMap(key, name -> requireNonNull(given.get(name))));
+    if (job.origin.lookup() != Origin.Lookup.ANY_FIELDS) {
+      // A document need not repeat what its key says.
+      found.forEach(
+          document -> key.forEach(name -> document.fields().putIfAbsent(name, given.get(name))));
+    }
     documents = found.iterator();
   }
 

@@ -2,6 +2,7 @@ package io.chunjun.connector.documents.read;
 
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 
 /** A connection that reads documents. */
 public interface Finder extends AutoCloseable {
@@ -16,8 +17,8 @@ public interface Finder extends AutoCloseable {
   /** Each of a split's documents once. */
   Iterator<Document> scan(String split);
 
-  /** Those under the key that these values make. */
-  List<Document> find(List<Object> key);
+  /** At least those whose fields have these values, or whose key they make in this order. */
+  List<Document> find(Map<String, Object> values);
 
   /** Another thread can call it, and so break a read off. */
   @Override

@@ -4,6 +4,7 @@ import io.chunjun.connector.queue.net.Outages;
 import io.chunjun.core.catalog.Column;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 
 /** The documents that a job reads. It travels with the job. */
@@ -14,11 +15,22 @@ public interface Origin extends Serializable {
   /** Where they are, without any secret. */
   String identity();
 
+  /** What it reads, so that no writer of the job empties that; see {@code SourceSide#files}. */
+  default Set<String> places() {
+    return Set.of();
+  }
+
   /** The field that stands for a document's own key. A job may leave it out without a warning. */
   String keyField();
 
-  /** Whether {@link Finder#find} works. */
-  boolean findsByKey();
+  /** What {@link Finder#find} can go by. */
+  enum Lookup {
+    NOTHING,
+    KEY,
+    ANY_FIELDS
+  }
+
+  Lookup lookup();
 
   /** It connects when first asked. No fields are named when all are wanted, as for a sample. */
   Finder open(List<String> fields);

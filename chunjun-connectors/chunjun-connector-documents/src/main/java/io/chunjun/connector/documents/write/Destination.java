@@ -2,11 +2,27 @@ package io.chunjun.connector.documents.write;
 
 import io.chunjun.connector.documents.ledger.Entries;
 import io.chunjun.core.catalog.Column;
+import io.chunjun.core.connector.SinkSide;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Where a job writes its documents, in the launcher. */
 public interface Destination extends AutoCloseable {
+  /** What a job's text for the documents' names has in place of a followed table's name. */
+  String TABLE = "{table}";
+
+  String SCHEMA = "{schema}";
+
+  static SinkSide.Keeping keepingOf(String names) {
+    if (!names.contains(TABLE)) {
+      return SinkSide.Keeping.NOT;
+    }
+    return names.contains(SCHEMA)
+        ? SinkSide.Keeping.BY_SCHEMA_AND_TABLE
+        : SinkSide.Keeping.BY_TABLE;
+  }
+
   /** Its name, for people. */
   String label();
 
@@ -16,8 +32,13 @@ public interface Destination extends AutoCloseable {
   /** What a crash can do to it, as a sentence. */
   String weakness();
 
+  /** What tells a log's tables apart, if it takes them all. */
+  SinkSide.Keeping keeping();
+
   /** Whether it takes every table of a log, by that table's own key. */
-  boolean takesTables();
+  default boolean takesTables() {
+    return keeping() != SinkSide.Keeping.NOT;
+  }
 
   /** Refuses unless a row replaces the earlier one of its key. */
   void checkKeyed();
@@ -36,10 +57,28 @@ public interface Destination extends AutoCloseable {
   /** Refuses if it has documents where followed tables would go. */
   void checkEmpty();
 
-  /** Why this user cannot keep a ledger there, if so. */
-  Optional<String> ledgerObstacle();
+  /** As {@link TargetState#createLedger}. */
+  Optional<String> createLedger();
 
-  Entries entries();
+  /** Those of its ledger, if it has one that this user may use. */
+  Optional<Entries> entries();
+
+  /** As {@link SinkSide#before}. */
+  default List<SinkSide.Script> before() {
+    return List.of();
+  }
+
+  default List<SinkSide.Script> after() {
+    return List.of();
+  }
+
+  /** Whether it is emptied before the first row. */
+  default boolean isCleared() {
+    return false;
+  }
+
+  /** As {@link SinkSide#checkSpares}. */
+  default void checkSpares(Set<String> inputs) {}
 
   /** As {@link TargetState#tryLock}. */
   boolean tryLock(String name);

@@ -1,6 +1,7 @@
 package io.chunjun.connector.documents.write;
 
 import io.chunjun.core.catalog.Column;
+import io.chunjun.core.catalog.RawTypeConverter;
 import io.chunjun.core.connector.JobContext;
 import io.chunjun.core.connector.ReadOrder;
 import io.chunjun.core.connector.SinkSide;
@@ -15,15 +16,19 @@ import io.chunjun.core.option.Options;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** The writing half of a job. */
 public final class DocumentSink implements SinkSide {
   private final Destination destination;
   private final Options options;
+  private final WrittenColumns written;
   private final FitPolicy policy;
   private final TargetState state;
 
-  public DocumentSink(Destination destination, Options options, JobContext context) {
+  public DocumentSink(
+      Destination destination, Options options, RawTypeConverter types, JobContext context) {
+    this.written = new WrittenColumns(options, types);
     this.destination = destination;
     this.options = options;
     this.policy = FitPolicy.from(options, context.zone());
@@ -44,8 +49,7 @@ public final class DocumentSink implements SinkSide {
                     ? ": the reader's rows can each have other columns. List those to write."
                     : ": only the changes of a database's log name a {table}."));
       }
-      List<Column> columns =
-          isLog ? List.of() : WrittenColumns.of(options, source.columns(), destination);
+      List<Column> columns = isLog ? List.of() : written.of(source.columns(), destination);
       forms.add(new Write.Form("", "", columns, isLog ? List.of() : destination.key(columns)));
       targets.add(
           new TargetTable(
@@ -62,7 +66,7 @@ public final class DocumentSink implements SinkSide {
 
   @Override
   public List<Column> columns() {
-    return WrittenColumns.of(options);
+    return written.listedColumns();
   }
 
   @Override
@@ -80,8 +84,8 @@ public final class DocumentSink implements SinkSide {
   }
 
   @Override
-  public boolean keepsDescribedRows() {
-    return destination.takesTables();
+  public Keeping keepsDescribedRows() {
+    return destination.keeping();
   }
 
   /** A document whose row the source has deleted since would stay for ever. */
@@ -89,7 +93,22 @@ public final class DocumentSink implements SinkSide {
   public List<Script> before() {
     return destination.takesTables()
         ? List.of(new Script("the test for earlier rows", "", true, destination::checkEmpty))
-        : List.of();
+        : destination.before();
+  }
+
+  @Override
+  public List<Script> after() {
+    return destination.after();
+  }
+
+  @Override
+  public boolean clearsTargets() {
+    return destination.isCleared();
+  }
+
+  @Override
+  public void checkSpares(Set<String> inputs) {
+    destination.checkSpares(inputs);
   }
 
   @Override

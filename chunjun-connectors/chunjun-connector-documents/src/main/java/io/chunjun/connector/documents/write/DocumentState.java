@@ -4,6 +4,7 @@ import io.chunjun.connector.documents.ledger.DeferredLedger;
 import io.chunjun.connector.queue.net.Outages;
 import io.chunjun.core.connector.Ledger;
 import io.chunjun.core.connector.TargetState;
+import io.chunjun.core.error.RefusedException;
 import java.util.Optional;
 
 /** What a run needs of a store in order to resume. Its ledger is lost if its documents are. */
@@ -15,14 +16,23 @@ record DocumentState(Destination destination) implements TargetState {
 
   @Override
   public Optional<Ledger> ledger() {
-    return createLedger().isEmpty()
-        ? Optional.of(DeferredLedger.committingEachCall(destination.entries()))
-        : Optional.empty();
+    return Outages.refusing(destination::entries).map(DeferredLedger::committingEachCall);
   }
 
   @Override
   public Optional<String> createLedger() {
-    return Outages.refusing(destination::ledgerObstacle);
+    Optional<String> obstacle = Outages.refusing(destination::createLedger);
+    if (obstacle.isPresent() && destination.takesTables()) {
+      throw new RefusedException(
+          "The ledger cannot be kept in "
+              + identity()
+              + ": "
+              + obstacle.get()
+              + "\n"
+              + "Only that would show it if the store lost the followed rows. Give the user that"
+              + " right.");
+    }
+    return obstacle;
   }
 
   @Override

@@ -1,10 +1,14 @@
 package io.chunjun.connector.documents.write;
 
+import com.google.common.base.Splitter;
 import io.chunjun.connector.queue.read.MessageTypes;
 import io.chunjun.connector.queue.read.ReadOptions;
 import io.chunjun.core.catalog.Column;
+import io.chunjun.core.catalog.Names;
+import io.chunjun.core.catalog.RawTypeConverter;
 import io.chunjun.core.connector.TargetTable;
 import io.chunjun.core.error.RefusedException;
+import io.chunjun.core.error.Suggestions;
 import io.chunjun.core.fit.FitPolicy;
 import io.chunjun.core.fit.RowFitter;
 import io.chunjun.core.option.Findings;
@@ -15,11 +19,15 @@ import io.chunjun.core.option.Options;
 import io.chunjun.core.type.Trait;
 import io.chunjun.core.type.ValueType;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** The names and types that a writer gives to the reader's columns. */
-public final class WrittenColumns {
+public record WrittenColumns(Options options, RawTypeConverter types) {
   private static final Option<String> NAME =
       Option.of("name", OptionType.TEXT, "The field's name, or * for the reader's.").required();
 
@@ -32,29 +40,64 @@ public final class WrittenColumns {
           OptionType.listOf(OptionType.objectOr(NAME, OptionSet.of(NAME, TYPE))),
           "The fields, one for each of the reader's columns. By default under those names.");
 
-  private WrittenColumns() {}
+  public static void check(Options options, Set<String> typeNames, Findings findings) {
+    ReadOptions.check(listed(options), NAME, TYPE, typeNames, findings);
+  }
 
-  public static void check(Options options, Findings findings) {
-    ReadOptions.check(listed(options), NAME, TYPE, findings);
+  /** By the names of those columns that have one. */
+  public static Map<String, String> declaredTypes(Options options) {
+    Map<String, String> types = new LinkedHashMap<>();
+    listed(options)
+        .forEach(
+            entry ->
+                entry
+                    .find(TYPE)
+                    .ifPresent(
+                        type -> types.put(entry.get(NAME), MessageTypes.parse(type).name())));
+    return types;
+  }
+
+  /** Where the named ones stand. An entry can be several names with commas. */
+  public static List<Integer> positions(List<String> names, List<Column> columns, String path) {
+    List<String> known = columns.stream().map(Column::name).toList();
+    return names.stream()
+        .flatMap(
+            name ->
+                known.contains(name)
+                    ? Stream.of(name)
+                    : Splitter.on(',').trimResults().splitToStream(name))
+        .map(
+            name ->
+                Names.match(name, known, own -> own)
+                    .map(known::indexOf)
+                    .orElseThrow(
+                        () ->
+                            new RefusedException(
+                                path
+                                    + ": there is no column \""
+                                    + name
+                                    + "\". "
+                                    + Suggestions.offer(name, known))))
+        .toList();
   }
 
   /** None if the job leaves them to the reader. */
-  static List<Column> of(Options options) {
+  List<Column> listedColumns() {
     return listed(options).stream()
         .map(entry -> typed(entry).orElse(Column.of(entry.get(NAME), ValueType.ANY)))
         .toList();
   }
 
   /** What these columns are fitted to. */
-  static List<Column> of(Options options, List<Column> sources, Destination destination) {
+  List<Column> of(List<Column> sources, Destination destination) {
     List<Options> listed = listed(options);
     if (!listed.isEmpty() && listed.size() != sources.size()) {
-      RowFitter.check(destination.label(), sources, of(options), FitPolicy.EXACT);
+      RowFitter.check(destination.label(), sources, listedColumns(), FitPolicy.EXACT);
     }
     List<Column> columns = new ArrayList<>();
     for (Column source : sources) {
       Optional<Options> entry = listed.stream().skip(columns.size()).findFirst();
-      Optional<Column> typed = entry.flatMap(WrittenColumns::typed);
+      Optional<Column> typed = entry.flatMap(this::typed);
       Column named = source.named(entry.map(own -> own.get(NAME)).orElse(source.name()));
       if (columns.stream().anyMatch(earlier -> earlier.name().equals(named.name()))) {
         throw new RefusedException(
@@ -76,11 +119,12 @@ public final class WrittenColumns {
     return columns;
   }
 
-  private static Optional<Column> typed(Options entry) {
+  private Optional<Column> typed(Options entry) {
     return entry
         .find(TYPE)
         .map(MessageTypes::parse)
-        .map(raw -> Column.of(entry.get(NAME), raw, new MessageTypes().toValueType(raw)));
+        .map(raw -> Column.of(entry.get(NAME), raw, types.toValueType(raw)))
+        .filter(column -> !column.type().has(Trait.DYNAMIC));
   }
 
   private static List<Options> listed(Options options) {

@@ -30,7 +30,7 @@ public final class Tree {
   private Tree() {}
 
   /** A JSON number, as it was spelt. */
-  record Digits(String text) {
+  public record Digits(String text) {
     @Override
     public String toString() {
       return text;
@@ -124,7 +124,7 @@ public final class Tree {
   }
 
   /** A tree, or the JSON text of one, as a column of a database has it. */
-  static <T> T structure(Object value, Class<T> form) throws MisfitException {
+  public static <T> T structure(Object value, Class<T> form) throws MisfitException {
     try {
       Object tree = value instanceof String json ? parse(json.getBytes(UTF_8)) : value;
       if (form.isInstance(tree)) {

@@ -63,6 +63,10 @@ public final class Tls implements Serializable {
     return tls;
   }
 
+  public static boolean isAnySet(Options options) {
+    return options.isSet(CA_FILE) || options.isSet(KEY_STORE);
+  }
+
   /** For a connection without TLS, where these options would give a false sense of safety. */
   public static void refuseAny(Options options, String remedy, Findings findings) {
     Stream.of(CA_FILE, KEY_STORE)

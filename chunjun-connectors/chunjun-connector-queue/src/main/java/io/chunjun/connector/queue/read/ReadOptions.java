@@ -69,12 +69,21 @@ public final class ReadOptions {
   }
 
   public static void check(Options options, Findings findings) {
-    check(listed(options), NAME, TYPE, findings);
+    check(options, MessageTypes.names(), findings);
+  }
+
+  /** For a system that has further names of types. */
+  public static void check(Options options, Set<String> types, Findings findings) {
+    check(listed(options), NAME, TYPE, types, findings);
   }
 
   /** For any list of fields with names and types. */
   public static void check(
-      List<Options> listed, Option<String> name, Option<String> declared, Findings findings) {
+      List<Options> listed,
+      Option<String> name,
+      Option<String> declared,
+      Set<String> types,
+      Findings findings) {
     Set<String> names = new HashSet<>();
     for (Options column : listed) {
       if (!names.add(column.get(name)) || column.get(name).equals("*")) {
@@ -82,12 +91,12 @@ public final class ReadOptions {
       }
       column
           .find(declared)
-          .filter(type -> !MessageTypes.knows(type))
+          .filter(type -> !types.contains(MessageTypes.parse(type).name()))
           .ifPresent(
               type ->
                   findings.problem(
                       column.path(declared),
-                      "is no known type. " + Suggestions.offer(type, MessageTypes.names())));
+                      "is no known type. " + Suggestions.offer(type, types)));
     }
   }
 

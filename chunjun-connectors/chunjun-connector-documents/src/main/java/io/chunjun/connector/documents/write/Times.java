@@ -1,6 +1,5 @@
-package io.chunjun.connector.redis;
+package io.chunjun.connector.documents.write;
 
-import io.chunjun.connector.documents.write.Write;
 import io.chunjun.core.catalog.Column;
 import io.chunjun.core.connector.RowsRefusedException;
 import io.chunjun.core.error.RefusedException;
@@ -20,7 +19,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Spells dates and timestamps as a job has asked. One thread uses it. */
-final class Times {
+public final class Times {
   private final Style style;
   private final @Nullable TimePattern pattern;
 
@@ -29,10 +28,10 @@ final class Times {
    *
    * @param zone null unless the job names one
    */
-  record Style(@Nullable String pattern, boolean inMillis, @Nullable ZoneId zone)
+  public record Style(@Nullable String pattern, boolean inMillis, @Nullable ZoneId zone)
       implements Serializable {
     /** Refuses a column that needs a zone, and has values that milliseconds would cut rejected. */
-    Optional<Column> narrowed(Column column) {
+    public Optional<Column> narrowed(Column column) {
       Kind kind = column.type().kind();
       boolean needsZone =
           inMillis
@@ -47,12 +46,14 @@ final class Times {
                 + ", which needs a zone. Set the writer option timeZone.");
       }
       return inMillis && (kind == Kind.TIMESTAMP || kind == Kind.INSTANT)
-          ? Optional.of(Column.of(column.name(), ValueType.of(kind).scaled(3)))
+          ? Optional.of(
+              Column.of(
+                  column.name(), ValueType.of(kind).scaled(Math.min(3, column.type().scale()))))
           : Optional.empty();
     }
   }
 
-  Times(Style style) {
+  public Times(Style style) {
     this.style = style;
     this.pattern =
         style.pattern == null
@@ -60,7 +61,7 @@ final class Times {
             : new TimePattern(style.pattern, style.zone == null ? ZoneOffset.UTC : style.zone);
   }
 
-  Write spelt(Write write) throws RowsRefusedException {
+  public Write spelt(Write write) throws RowsRefusedException {
     if (pattern == null && !style.inMillis) {
       return write;
     }
