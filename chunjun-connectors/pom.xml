@@ -109,6 +109,9 @@
       <modules>
         <module>chunjun-connector-documents</module>
         <module>chunjun-connector-redis</module>
+        <module>chunjun-connector-elasticsearch</module>
+        <module>chunjun-test-elasticsearch</module>
+        <module>chunjun-test-opensearch</module>
       </modules>
     </profile>
     <profile>

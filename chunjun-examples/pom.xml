@@ -606,6 +606,46 @@
           <version>${project.version}</version>
           <scope>test</scope>
         </dependency>
+        <dependency>
+          <groupId>io.chunjun</groupId>
+          <artifactId>chunjun-connector-elasticsearch</artifactId>
+          <version>${project.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <!-- Only so that the server's class path is written first. -->
+          <groupId>io.chunjun</groupId>
+          <artifactId>chunjun-test-elasticsearch</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <!-- Only so that the server's class path is written first. -->
+          <groupId>io.chunjun</groupId>
+          <artifactId>chunjun-test-opensearch</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>org.elasticsearch.client</groupId>
+          <artifactId>elasticsearch-rest-client</artifactId>
+          <version>7.17.28</version>
+          <scope>test</scope>
+        </dependency>
       </dependencies>
     </profile>
     <profile>

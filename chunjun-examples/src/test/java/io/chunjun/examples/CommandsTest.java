@@ -66,6 +66,7 @@ class CommandsTest {
             "adbpg",
             "binlog",
             "dbf",
+            "elasticsearch",
             "emqx",
             "excel",
             "file",

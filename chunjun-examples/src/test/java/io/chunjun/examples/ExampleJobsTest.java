@@ -18,6 +18,7 @@ class ExampleJobsTest {
         .containsExactlyInAnyOrder(
             "cache-customers.json",
             "count-generated-rows.sql",
+            "index-customers.json",
             "live-totals.sql",
             "load-csv.json",
             "load-kafka-topic.json",

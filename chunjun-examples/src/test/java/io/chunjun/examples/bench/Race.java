@@ -3,6 +3,7 @@ package io.chunjun.examples.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.chunjun.examples.Cli;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -39,6 +40,17 @@ final class Race {
 
   static String count(long number) {
     return String.format(Locale.ROOT, "%,d", number);
+  }
+
+  /** A class of the tests, as a process of its own. */
+  static ProcessBuilder main(Class<?> program, String first, String second) {
+    return new ProcessBuilder(
+        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+        "-cp",
+        System.getProperty("java.class.path"),
+        program.getName(),
+        first,
+        second);
   }
 
   /** The command as users run it, with no option for Java. */

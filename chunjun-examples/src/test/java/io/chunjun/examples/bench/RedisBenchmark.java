@@ -91,11 +91,8 @@ class RedisBenchmark {
         .with(
             "Plain loop",
             () ->
-                new ProcessBuilder(
-                    Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                    "-cp",
-                    System.getProperty("java.class.path"),
-                    RedisBenchmark.class.getName(),
+                Race.main(
+                    RedisBenchmark.class,
                     source.jdbcUrl().replace("jdbc:mysql:", "jdbc:mariadb:"),
                     redis.address()))
         .run(

@@ -8,6 +8,7 @@ import io.chunjun.examples.mqtt.MqttSubject;
 import io.chunjun.examples.rabbitmq.RabbitSubject;
 import io.chunjun.examples.redis.RedisSubject;
 import io.chunjun.examples.rocketmq.RocketMqSubject;
+import io.chunjun.examples.search.ElasticsearchSubject;
 import java.util.Map;
 
 /** The suite on the server of -Dchunjun.kit.settings. Its name keeps it out of the default run. */
@@ -16,26 +17,17 @@ class OwnServer implements QuickContract {
   public Subject subject() {
     return SubjectSettings.given(
         launcher(),
-        Map.of(
-            "kafka",
-            KafkaSubject.class,
-            "upsert-kafka",
-            KafkaSubject.class,
-            "rocketmq",
-            RocketMqSubject.class,
-            "rabbitmq",
-            RabbitSubject.class,
-            "emqx",
-            MqttSubject.class,
-            "redis",
-            RedisSubject.class,
-            "ftp",
-            OwnFileServer.class,
-            "s3",
-            OwnFileServer.class,
-            "binlog",
-            OwnLogSubject.class,
-            "pgwal",
-            OwnLogSubject.class));
+        Map.ofEntries(
+            Map.entry("kafka", KafkaSubject.class),
+            Map.entry("upsert-kafka", KafkaSubject.class),
+            Map.entry("rocketmq", RocketMqSubject.class),
+            Map.entry("rabbitmq", RabbitSubject.class),
+            Map.entry("emqx", MqttSubject.class),
+            Map.entry("redis", RedisSubject.class),
+            Map.entry("elasticsearch", ElasticsearchSubject.class),
+            Map.entry("ftp", OwnFileServer.class),
+            Map.entry("s3", OwnFileServer.class),
+            Map.entry("binlog", OwnLogSubject.class),
+            Map.entry("pgwal", OwnLogSubject.class)));
   }
 }

@@ -1,0 +1,45 @@
+package io.chunjun.connector.elasticsearch;
+
+import static java.util.stream.Collectors.toSet;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * What a name, alias or pattern stands for now. It needs only the right to read.
+ *
+ * @param indexes those that have documents
+ * @param shards of all, the empty ones too
+ */
+record Resolution(List<String> indexes, long shards) {
+  private static final long MOST_INDEXES = 60_000;
+
+  static Resolution of(String name, Rest rest) {
+    Map<String, Object> byIndex =
+        Map.of("terms", Map.of("field", IndexOrigin.INDEX, "size", MOST_INDEXES));
+    Part result =
+        Scroll.whole(
+            rest.call(
+                    "POST",
+                    Rest.pathOf(name) + "/_search?ignore_unavailable=true",
+                    Map.of("size", 0L, "aggs", Map.of("all", byIndex)))
+                .orThrow("search " + name),
+            name);
+    return new Resolution(
+        result.at("aggregations", "all", "buckets").items().stream()
+            .map(bucket -> bucket.at("key").text())
+            .filter(index -> !index.equals(IndexEntries.INDEX))
+            .sorted()
+            .toList(),
+        result.at("_shards", "total").number());
+  }
+
+  /** Texts that are the same for one index, by whichever host and alias it is reached. */
+  static Set<String> places(String name, Cluster cluster, Rest rest) {
+    rest.refresh(name);
+    Part uuid = rest.get("/").body().at("cluster_uuid");
+    String where = uuid.exists() ? uuid.text() : cluster.toString();
+    return of(name, rest).indexes.stream().map(index -> where + "/" + index).collect(toSet());
+  }
+}
